@@ -1,0 +1,18 @@
+"""From an exercise to a suite, with golden outputs that are never stale."""
+
+from __future__ import annotations
+
+from grader import storage
+from grader.model.suite import Suite
+
+
+def current_suite(path: str) -> Suite:
+    """The cached suite if no file behind it has changed, without so much as importing YAML."""
+    suite: Suite | None = storage.recall(f"suite {path}")
+    if suite is None:
+        from grader.build.builder import Builder
+
+        builder = Builder(path)
+        suite = builder.suite()
+        storage.remember(f"suite {path}", suite, builder.stamps)
+    return suite

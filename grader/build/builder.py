@@ -1,0 +1,83 @@
+"""Decides whether the stored golden outputs are current, and records new ones where not."""
+
+from __future__ import annotations
+
+import glob
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+import grader
+from grader import storage
+from grader.build import golden_folder
+from grader.build.assemble import assemble
+from grader.build.generate import Generator
+from grader.build.recording import Recording, record
+from grader.errors import ExerciseError
+from grader.exercise.load import load
+from grader.exercise.locate import INSTALLED
+from grader.model.suite import Suite
+
+
+class Builder:
+    def __init__(self, path: str) -> None:
+        self.folder = os.path.splitext(path)[0] + ".golden"
+        engine = glob.glob(
+            glob.escape(os.path.dirname(grader.__file__)) + "/**/*.py", recursive=True
+        )
+        # Stamped before reading, so that an edit made meanwhile is seen next time.
+        self.stamps = storage.stamps([path, os.path.join(self.folder, "index.json"), *engine])
+        self._stored = golden_folder.read(self.folder)
+        self._generator = Generator(self._stored.draws if self._stored else {})
+        self.exercise = load(path, self._generator.draw)
+        self.stamps = storage.stamps(self.exercise.sources) | self.stamps
+        contents = (
+            Path(name).read_bytes().replace(b"\r\n", b"\n") for name in self.exercise.sources
+        )
+        self._fingerprint = hashlib.sha256(b"\0".join(contents)).hexdigest()
+
+    def suite(self) -> Suite:
+        """With the stored outputs if they are current. Grading never writes beside an exercise."""
+        recording = self._current()
+        if not recording:
+            print(f"Running the reference of {self.exercise.suite.name}...", file=sys.stderr)
+            recording = self._record()
+        return assemble(self.exercise, recording, self.folder)
+
+    def stale(self) -> list[str]:
+        """The paths that `write` would change."""
+        paths = [] if self._current() else [self.folder]
+        template = Path(self.exercise.template)
+        starter = self.exercise.suite.starter
+        if self.exercise.template and not (
+            template.is_file() and template.read_text("utf-8", "replace") == starter
+        ):
+            paths.append(self.exercise.template)
+        return paths
+
+    def write(self) -> list[str]:
+        """Runs the reference and stores what it does. Returns the paths that were written."""
+        recording = self._record()
+        if self.folder.startswith(INSTALLED + os.sep):
+            return []
+        template = self.exercise.template
+        if template in self.exercise.sources:
+            raise ExerciseError(f"The starter would be written over {template}. Change `template`.")
+        golden_folder.write(self.folder, recording)
+        if template:
+            os.makedirs(os.path.dirname(template), exist_ok=True)
+            storage.write_atomically(template, self.exercise.suite.starter)
+        return [self.folder, *[template] * bool(template)]
+
+    def _current(self) -> Recording | None:
+        stored = self._stored
+        names = [case.name for case in self.exercise.suite.cases]
+        fits = stored and stored.sources == self._fingerprint and list(stored.expected) == names
+        return stored if fits else None
+
+    def _record(self) -> Recording:
+        recording = record(self.exercise).but(sources=self._fingerprint, draws=self._generator.used)
+        from grader.build.hints import with_hints
+
+        return with_hints(self.exercise, recording)

@@ -1,0 +1,37 @@
+"""Generated inputs: drawn once, boundaries first, then kept with the golden outputs."""
+
+from __future__ import annotations
+
+import ast
+import json
+from pathlib import Path
+from typing import Any
+
+from grader.exercise.shapes import Entry
+from grader.run import tools
+
+_SEED = 0
+
+
+class Generator:
+    """Reuses earlier draws, so that a new version of Hypothesis does not change anyone's cases."""
+
+    def __init__(self, earlier: dict[str, tuple[str, ...]]) -> None:
+        self._earlier = earlier
+        self.used: dict[str, tuple[str, ...]] = {}
+
+    def draw(self, strategies: Entry, count: int) -> list[dict[str, Any]]:
+        key = json.dumps([strategies, count])
+        drawn = self.used.get(key) or self._earlier.get(key) or draw(strategies, count, _SEED)
+        self.used[key] = drawn
+        return [ast.literal_eval(text) for text in drawn]
+
+
+def draw(strategies: Entry, count: int, seed: int) -> tuple[str, ...]:
+    # In a process of its own, because Hypothesis mixes in constants from every local module that
+    # is loaded: its draws would depend on how the grader was installed and called.
+    script = Path(__file__).with_name("draw.py").read_text("utf-8")
+    reply = json.loads(tools.python(script, json.dumps([strategies, count, seed])))
+    if isinstance(reply, dict):
+        strategies.fail(reply["name"], f"cannot generate ${reply['name']}: {reply['error']}")
+    return tuple(reply)

@@ -1,0 +1,33 @@
+"""Records how the starter and each known mistake fare, so that grading needs neither program."""
+
+from __future__ import annotations
+
+from grader.build.assemble import assemble
+from grader.build.public import only
+from grader.build.recording import Recording
+from grader.grading import grade
+from grader.model.exercise import Exercise
+from grader.model.suite import Hint
+from grader.run.runner import Sandbox
+
+
+def with_hints(exercise: Exercise, recording: Recording) -> Recording:
+    if not (exercise.suite.starter or exercise.mistakes):
+        return recording
+    suite = assemble(exercise, recording)
+    public = only(suite, [case for case in suite.cases if not case.hidden] or list(suite.cases))
+    given: dict[str, tuple[str, ...]] = {}
+    seen: dict[str, list[Hint]] = {}
+    with Sandbox(suite) as sandbox:
+        if suite.starter:
+            result = grade(exercise.starter, suite, sandbox, trusted=True)
+            given = {case.name: case.skills for case in result.cases if case.status == "passed"}
+        for mistake in exercise.mistakes:
+            for program in mistake.programs:
+                problems = grade(program, public, sandbox, trusted=True).problems
+                for problem in problems or grade(program, suite, sandbox, trusted=True).problems:
+                    hint = Hint(mistake.name, mistake.hint, problem.case)
+                    seen.setdefault(problem.signature, []).append(hint)
+    # Where two mistakes look alike, either hint could send the student the wrong way.
+    hints = {key: found[0] for key, found in seen.items() if len({h.text for h in found}) == 1}
+    return recording.but(given=given, hints=hints)

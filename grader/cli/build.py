@@ -1,0 +1,40 @@
+"""Run the reference, and write the golden outputs and the starter.
+
+examples:
+  grade build --exercise week1.yaml
+  grade build --exercise week1.yaml --check
+"""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from grader.build.builder import Builder
+from grader.cli import options
+from grader.exercise.locate import locate
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_exercise(parser)
+    about = "write nothing; exit with status 1 if something is out of date"
+    parser.add_argument("--check", action="store_true", help=about)
+
+
+def run(args: Namespace) -> int:
+    builder = Builder(locate(args.exercise))
+    suite = builder.exercise.suite
+    if args.check:
+        stale = builder.stale()
+        for path in stale:
+            print(f"{_short(path)} is out of date. Run `grade build`.")
+        if not stale:
+            print(f"{suite.name} is up to date.")
+        return 1 if stale else 0
+    written = ", ".join(map(_short, builder.write())) or "nothing, as it is an installed exercise"
+    print(f"Recorded {len(suite.cases)} cases of {suite.name}. Wrote {written}.")
+    return 0
+
+
+def _short(path: str) -> str:
+    return path.removeprefix(os.getcwd() + os.sep)

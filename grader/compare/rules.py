@@ -1,0 +1,150 @@
+"""The rules that first courses set, checked on a Python program's syntax."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+
+from grader.model.program import Program
+from grader.model.result import Finding
+
+FORMS = "must be recursive, NAME must be recursive, no NAME, must use NAME"
+_RULE = re.compile(
+    r"(?:(?:(?P<function>\w+) )?(?:must be|is) )?recursive"
+    r"|(?P<verb>no|must use|uses?) (?:import (?=\w))?(?P<name>[\w.]+)(?:\(\))?(?: loops?)?"
+)
+_LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.comprehension)
+_SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
+    "loop": _LOOPS,
+    "loops": _LOOPS,
+    "for": (ast.For, ast.AsyncFor, ast.comprehension),
+    "while": (ast.While,),
+    "comprehension": (ast.comprehension,),
+    "comprehensions": (ast.comprehension,),
+    "import": (ast.Import, ast.ImportFrom),
+    "imports": (ast.Import, ast.ImportFrom),
+    "global": (ast.Global,),
+    "lambda": (ast.Lambda,),
+    "class": (ast.ClassDef,),
+    "try": (ast.Try,),
+    "break": (ast.Break,),
+    "continue": (ast.Continue,),
+}
+_Place = tuple[str, int]
+
+
+def is_rule(text: str) -> bool:
+    return bool(_RULE.fullmatch(text.replace("`", "")))
+
+
+def broken(rule: str, program: Program, given: dict[str, str]) -> Finding | None:
+    match = _RULE.fullmatch(rule.replace("`", ""))
+    assert match, "rules are checked when the exercise is loaded"
+    trees = dict(_parsed(program, given))
+    if program.entry not in trees:
+        return Finding("rules", "unreadable", "Python cannot read your program.")
+    if not match["verb"] or match["name"] == "recursion":
+        places = list(_recursions(trees, match["function"]))
+    else:
+        places = [(f, line) for f, tree in trees.items() for line in _uses(tree, match["name"])]
+    message = f'Your program breaks the rule "{rule}"'
+    if match["verb"] != "no":
+        return None if places else Finding("rules", rule, message + ".")
+    if not places:
+        return None
+    file, line = min(places)
+    return Finding("rules", rule, f"{message} on line {line} of {file}.", file=file, line=line)
+
+
+def _parsed(program: Program, given: dict[str, str]) -> Iterator[tuple[str, ast.Module]]:
+    """The main file and the modules that it imports. A student's own tests are not judged."""
+    sources, pending = program.sources(), [program.entry]
+    for name in pending:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                tree = ast.parse(sources[name])
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+        yield name, tree
+        imported = {part for node in ast.walk(tree) for part in _imported(node)}
+        unseen = (other for other in sources if other not in pending and other not in given)
+        pending += [n for n in unseen if imported & set(n.removesuffix(".py").split("/"))]
+
+
+def _imported(node: ast.AST) -> list[str]:
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        return []
+    names = [getattr(node, "module", None) or "", *(alias.name for alias in node.names)]
+    return [part for name in names for part in name.split(".")]
+
+
+def _uses(tree: ast.Module, name: str) -> Iterator[int]:
+    nodes = list(ast.walk(tree))
+    if name in _SYNTAX:
+        for node in nodes:
+            if isinstance(node, _SYNTAX[name]):
+                yield getattr(node, "target", node).lineno  # type: ignore[union-attr]
+        return
+    name = name.rpartition(".")[2]
+    for node, scope in _scoped(tree):
+        # A student's own variable or function called `sum` is not the built-in.
+        if (
+            (isinstance(node, ast.Name) and node.id == name and name not in scope)
+            or (isinstance(node, ast.Attribute) and node.attr == name and not _on_self(node))
+            or name in _imported(node)
+        ):
+            yield getattr(node, "lineno", 0)
+
+
+def _on_self(node: ast.Attribute) -> bool:
+    return isinstance(node.value, ast.Name) and node.value.id == "self"
+
+
+def _scoped(tree: ast.Module) -> Iterator[tuple[ast.AST, frozenset[str]]]:
+    """Every node, with the names that the program has bound where it stands."""
+    scopes: list[tuple[ast.AST, frozenset[str]]] = [(tree, frozenset())]
+    for scope, outer in scopes:
+        nodes, inner = list(ast.iter_child_nodes(scope)), []
+        for node in nodes:
+            if isinstance(node, ast.FunctionDef | ast.Lambda):
+                inner.append(node)
+            else:
+                nodes += ast.iter_child_nodes(node)
+        bound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        if scope is tree:  # Here `sorted = sorted` would still reach the built-in.
+            values = (n.value for n in nodes if isinstance(n, ast.Assign))
+            bound -= {value.id for value in values if isinstance(value, ast.Name)}
+        bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+        own = outer | bound | {node.name for node in inner if isinstance(node, ast.FunctionDef)}
+        scopes += [(node, own) for node in inner]
+        yield from ((node, own) for node in nodes)
+
+
+def _recursions(trees: dict[str, ast.Module], start: str | None) -> Iterator[_Place]:
+    """Functions that reach themselves. `start` may do so through a recursive helper."""
+    mentions: dict[str, set[str]] = {}
+    places: dict[str, _Place] = {}
+    for file, tree in trees.items():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef):
+                places[node.name] = (file, node.lineno)
+                calls = [call for call in ast.walk(node) if isinstance(call, ast.Call)]
+                named = [part for call in calls for part in (call.func, *call.args)]
+                names = {getattr(part, "id", None) or getattr(part, "attr", "") for part in named}
+                mentions.setdefault(node.name, set()).update(names)
+
+    def reached(name: str) -> set[str]:
+        found: set[str] = set()
+        pending = [name]
+        while pending:
+            new = (mentions.get(pending.pop(), set()) & places.keys()) - found
+            found |= new
+            pending += new
+        return found
+
+    for name in reached(start) if start else places:
+        if name in reached(name):
+            yield places[name]

@@ -1,0 +1,201 @@
+"""Finds the tree in what a program printed, and recovers each node's parent."""
+
+from __future__ import annotations
+
+import itertools
+
+from grader.compare import words
+from grader.compare.tree.layout import wrong_layout
+from grader.compare.tree.rows import Row, RowReader
+from grader.model.suite import Comparison, TreeStyle
+
+_SAMPLE = 200  # Rows enough to tell how a tree is drawn.
+
+
+class Drawing:
+    """Nodes are numbered in the order printed, and the root is node 0."""
+
+    def __init__(self, lines: list[str], places: list[int], rows: list[Row]) -> None:
+        self.lines, self.places, self.rows = lines, places, rows
+        self.columns = [row.column for row in rows]
+        self.copies = 1
+        self.strays: list[int] = []
+        self.broken: list[int] = []  # Lines that hold a part of a node and no more.
+
+    def nest(self, parents: list[int] | None = None) -> Drawing:
+        """Link the nodes by their columns, unless the parents are known."""
+        if parents is None:
+            parents, path, columns = [-1], [0], self.columns
+            for node in range(1, len(columns)):
+                column = columns[node]
+                while path[-1] and columns[path[-1]] >= column:
+                    path.pop()
+                parents.append(path[-1])
+                path.append(node)
+        self.parents = parents
+        self.children: list[list[int]] = [[] for _ in parents]
+        self.depths = [0] * len(parents)
+        for node in range(1, len(parents)):
+            self.children[parents[node]].append(node)
+            self.depths[node] = self.depths[parents[node]] + 1
+        return self
+
+    def is_last(self, node: int) -> bool:
+        return node == 0 or self.children[self.parents[node]][-1] == node
+
+    def path(self, node: int) -> str:
+        steps = []
+        while node >= 0:
+            steps.append(words.clipped(self.rows[node].text))
+            node = self.parents[node]
+        return " > ".join((steps if len(steps) < 7 else [*steps[:3], "...", *steps[-2:]])[::-1])
+
+    def named(self, node: int) -> str:
+        """The start of a sentence about a node."""
+        where = f"Under {self.path(self.parents[node])}, " if node else ""
+        return where + words.clipped(self.rows[node].text)
+
+    def family(self, node: int, marks: list[int]) -> tuple[str, ...]:
+        """The printed lines of a node and its children, around the first that is marked."""
+        children = self.children[node]
+        first = max(0, children.index(marks[0]) - 3) if marks and marks[0] != node else 0
+        chosen = [self.places[member] for member in (node, *children[first : first + 8])]
+        return words.marked(
+            self.lines, chosen, {self.places[m] for m in marks}, self.rows[node].column
+        )
+
+    def around(self, node: int) -> tuple[str, ...]:
+        return words.excerpt(self.lines, self.places[node], self.rows[node].column)
+
+
+def read_golden(text: str, how: Comparison) -> Drawing | None:
+    return read(text, how, None)
+
+
+def read(text: str, how: Comparison, golden: Drawing | None) -> Drawing | None:
+    lines = words.plain_lines(text)
+    rows = list(map(RowReader(how).read, lines))
+    broken = _rejoin(rows, how)
+    blocks = _blocks(rows, how, golden.rows[0].key if golden else None)
+    if not blocks:
+        return None
+    # Debugging lines can look like a tree, but they lack its connectors.
+    sizes = [(sum(bool(rows[at].connector) for at in block), len(block)) for block in blocks]
+    size, block = max(zip(sizes, blocks, strict=True))
+    wanted = [row.key for row in golden.rows] if golden else None
+    places = _members(block, rows, how.style, wanted)
+    drawing = Drawing(lines, places, [rows[at] for at in places])
+    drawing.copies = sum(other[0] > 1 if size[0] > 1 else other == size for other in sizes)
+    drawing.broken = [at for at in broken if places[0] - 1 <= at <= places[-1] + 1]
+    if places[-1] - places[0] >= len(places):
+        known = {*places, *broken}
+        drawing.strays = [
+            at for at in range(places[0], places[-1]) if lines[at] and at not in known
+        ]
+    if golden:
+        drawing.columns = _columns(drawing, how.style)
+    drawing.nest()
+    if golden and drawing.parents != golden.parents and wanted == [r.key for r in drawing.rows]:
+        # The right nodes in the right order, drawn wrongly: it is the drawing that is at fault.
+        return drawing.nest(golden.parents) if wrong_layout(drawing, how.style) else drawing
+    return drawing
+
+
+def _rejoin(rows: list[Row], how: Comparison) -> list[int]:
+    """Mend nodes whose connector or label was printed on a line of its own, and list those."""
+    broken = []
+    for at in [at for at, row in enumerate(rows) if not row.text and how.style.bracketed]:
+        row = rows[at]
+        if row.labels and not row.wordy and at and rows[at - 1].text and not rows[at - 1].labels:
+            node, part, owner = rows[at - 1], rows[at - 1], at - 1
+        elif (
+            row.connector in (how.style.middle, how.style.last) and row.connector and not row.labels
+        ):
+            if at + 1 == len(rows) or not rows[at + 1].text or rows[at + 1].connector:
+                continue
+            node, part, owner = rows[at + 1], row, at + 1
+        else:
+            continue
+        body = (node.key, node.text, node.labels or row.labels, node.wordy)
+        rows[owner] = Row(" " * part.column, part.connector, part.start, body)
+        rows[owner].bars = part.bars
+        broken.append(at)
+    return broken
+
+
+def _blocks(rows: list[Row], how: Comparison, root: str | None) -> list[list[int]]:
+    """Runs of lines that may be a tree, each starting at a root."""
+    style = how.style
+    known = (style.root, style.middle, style.last)
+    nodes = [
+        at
+        for at, row in enumerate(rows)
+        if row.text and (not row.wordy or (row.connector and (row.connector in known or row.bars)))
+    ]
+    if not nodes:
+        return []
+    if root is None or all(rows[at].key != root for at in nodes):
+        root = rows[_likely_root(nodes, rows, style)].key
+    blocks: list[list[int]] = []
+    for at in nodes:
+        row = rows[at]
+        if row.key == root and (not blocks or _starts_anew(row, blocks[-1], rows, style)):
+            blocks.append([at])
+        elif blocks:
+            blocks[-1].append(at)
+    return blocks
+
+
+def _likely_root(nodes: list[int], rows: list[Row], style: TreeStyle) -> int:
+    if style.root:
+        return next((at for at in nodes if rows[at].connector == style.root), nodes[0])
+    pairs = itertools.pairwise(nodes)
+    return next((a for a, b in pairs if rows[b].start > rows[a].start), nodes[0])
+
+
+def _starts_anew(row: Row, block: list[int], rows: list[Row], style: TreeStyle) -> bool:
+    root = rows[block[0]]
+    if style.root and row.connector == style.root != root.connector:
+        # What came before was only an echo or debugging, unless it had connectors of its own.
+        return row.column <= root.column or not any(rows[at].connector for at in block[1:50])
+    return row.connector == root.connector and row.column <= root.column
+
+
+def _members(
+    block: list[int], rows: list[Row], style: TreeStyle, wanted: list[str] | None
+) -> list[int]:
+    """Which of a block's lines are nodes: those with a connector, or else the indented ones."""
+    root, *rest = block
+    connected = [at for at in rest if rows[at].connector]
+    if len(connected) == len(rest) and all(rows[at].column > rows[root].column for at in rest[-1:]):
+        return block
+    indented = [at for at in rest if rows[at].start > rows[root].start or rows[at].connector]
+    if not style.middle:
+        indented = [at for at in indented if rows[at].column > rows[root].column]
+    own = [at for at in connected if rows[at].connector in (style.middle, style.last)]
+    usual = bool(style.middle) and 2 * len(connected) >= len(indented)
+    mostly_own = usual and 4 * len(own) > 3 * len(connected)
+    likely = connected if usual else indented
+    if mostly_own:  # A list after the tree, with bullets of its own, is not part of it.
+        likely = [at for at in connected if at <= own[-1] or rows[at].column > rows[root].column]
+    for members in (likely, own, indented, rest):
+        if wanted and [rows[at].key for at in members] == wanted[1:]:
+            return [root, *members]
+    return [root, *likely]
+
+
+def _columns(drawing: Drawing, style: TreeStyle) -> list[int]:
+    """Spaces around one kind of connector shift it. Take the first view that lines up."""
+
+    def view(rows: list[Row], shift: int | None) -> list[int]:
+        if shift is None:
+            return [row.start for row in rows]
+        return [row.column + shift * (row.connector == style.middle) for row in rows]
+
+    rows = drawing.rows[:_SAMPLE]
+    sample = Drawing(drawing.lines, drawing.places, rows)
+    for shift in (0, None, -1, 1, -2, 2):
+        sample.columns = view(rows, shift)
+        if not wrong_layout(sample.nest(), style, whole=len(rows) == len(drawing.rows)):
+            return view(drawing.rows, shift) if shift != 0 else drawing.columns
+    return drawing.columns

@@ -1,0 +1,13 @@
+"""Reasons for not grading. None of them is ever a student's zero."""
+
+
+class GraderError(Exception):
+    """The message names the cause, and the command ends with status 2."""
+
+
+class ExerciseError(GraderError):
+    """The exercise file, its reference or its checker is at fault."""
+
+
+class SubmissionError(GraderError):
+    """What was handed in is unreadable or ambiguous, or holds no program."""

@@ -1,0 +1,71 @@
+"""Other readings and known mistakes: whole programs, or small edits of the reference."""
+
+from __future__ import annotations
+
+import itertools
+
+from grader.exercise.folder import Folder
+from grader.exercise.shapes import Entry, nearest
+from grader.model.exercise import Mistake
+from grader.model.program import Language, Program
+
+_MOST_OPEN_POINTS = 5
+
+
+class Variants:
+    def __init__(self, reference: Program, folder: Folder, languages: tuple[Language, ...]) -> None:
+        self._reference, self._folder, self._languages = reference, folder, languages
+
+    def program(self, entry: Entry) -> Program:
+        if ("edit" in entry) == ("program" in entry):
+            entry.fail("", "give either `edit` or `program`.")
+        if "program" in entry:
+            return self._folder.program(entry, "program", self._languages)
+        for old in entry["edit"]:
+            if (count := _source(self._reference).count(old)) != 1:
+                entry["edit"].fail(old, f"the reference has this text {count} times, not once.")
+        edited = _edited(self._reference, entry["edit"])
+        return edited or entry.fail("edit", "these edits overlap.")
+
+    def readings(self, top: Entry) -> dict[str, Program]:
+        """Every combination of the edits, so that nobody writes a program per combination."""
+        written: dict[str, Entry] = top.get("readings", {})
+        alone = {name: self.program(entry) for name, entry in written.items()}
+        edits = [name for name, entry in written.items() if "edit" in entry]
+        if len(edits) > _MOST_OPEN_POINTS:
+            top.fail("readings", f"at most {_MOST_OPEN_POINTS} readings can be edits.")
+        programs = {"": self._reference, **alone}
+        for size in range(2, len(edits) + 1):
+            for *others, last in itertools.combinations(edits, size):
+                # Edits of the same text are alternatives, and do not combine.
+                base = programs.get(", ".join(others))
+                if base and (combined := _edited(base, written[last]["edit"])):
+                    programs[", ".join((*others, last))] = combined
+        return programs
+
+    def mistakes(self, top: Entry, readings: list[Program], skills: list[str]) -> list[Mistake]:
+        mistakes = []
+        for name, entry in top.get("mistakes", {}).items():
+            for skill in entry.get("loses", ()):
+                if skill not in skills:
+                    entry.fail("loses", f"there is no skill `{skill}`. {nearest(skill, skills)}")
+            others = [_edited(other, entry["edit"]) for other in readings[1:] if "edit" in entry]
+            programs = (self.program(entry), *filter(None, others))
+            hint = " ".join(entry["hint"].split())
+            mistakes.append(Mistake(name, hint, entry.get("loses", ()), programs))
+        return mistakes
+
+
+def _source(program: Program) -> str:
+    return program.files[program.entry].decode(errors="surrogateescape").replace("\r\n", "\n")
+
+
+def _edited(program: Program, edits: dict[str, str]) -> Program | None:
+    source = _source(program)
+    for old, new in edits.items():
+        if source.count(old) != 1:
+            return None
+        source = source.replace(old, new)
+    return program.but(
+        files={**program.files, program.entry: source.encode(errors="surrogateescape")}
+    )

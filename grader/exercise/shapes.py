@@ -1,0 +1,211 @@
+"""The shapes that YAML values may have. Each both reads a node and describes itself as a schema.
+
+They read YAML's nodes and not its values, so text stays as it was written (010, no, 1.10) and
+every error has a line.
+"""
+
+from __future__ import annotations
+
+import difflib
+import math
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+import yaml
+
+from grader.errors import ExerciseError
+
+Schema = dict[str, Any]
+
+
+class Entry(dict[str, Any]):
+    """A mapping that knows where it, and each of its keys, was written."""
+
+    place: str
+    places: dict[str, str]
+
+    def fail(self, key: str, message: str) -> NoReturn:
+        raise ExerciseError(f"{self.places.get(key, self.place)}: {message}")
+
+
+def nearest(word: str, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    close = difflib.get_close_matches(word.casefold(), choices, 1)
+    return f"Did you mean `{close[0]}`?" if close else f"The choices are: {', '.join(choices)}."
+
+
+def _place(node: yaml.Node) -> str:
+    return f"{node.start_mark.name}, line {node.start_mark.line + 1}"
+
+
+def _fail(node: yaml.Node, message: str) -> NoReturn:
+    raise ExerciseError(f"{_place(node)}: {message}")
+
+
+class Shape:
+    node_type: type[yaml.Node] = yaml.ScalarNode
+    wanted = "text (put quotes around it if it has brackets, or a colon and a space)"
+
+    def read(self, node: yaml.Node, key: str) -> Any:
+        if not isinstance(node, self.node_type):
+            self.refuse(node, key)
+        return self.convert(node, key)
+
+    def refuse(self, node: yaml.Node, key: str) -> NoReturn:
+        found = f", not `{node.value[:40]}`" if isinstance(node.value, str) and node.value else ""
+        _fail(node, f"`{key}` must be {self.wanted}{found}.")
+
+    def convert(self, node: yaml.Node, key: str) -> Any:
+        return node.value
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number", "boolean", "null"]}
+
+
+class Number(Shape):
+    def __init__(self, least: float, most: float, whole: bool = False) -> None:
+        self.least, self.most, self.whole = least, most, whole
+        self.wanted = f"a {'whole ' * whole}number from {least:g} to {most:g}"
+
+    def convert(self, node: yaml.Node, key: str) -> float:
+        try:
+            value = float(node.value)
+        except ValueError:
+            value = math.nan
+        if not self.least <= value <= self.most or (self.whole and value != int(value)):
+            self.refuse(node, key)
+        return int(value) if value == int(value) else value
+
+    def schema(self) -> Schema:
+        kind = "integer" if self.whole else "number"
+        return {"type": kind, "minimum": self.least, "maximum": self.most}
+
+
+class Flag(Shape):
+    wanted = "true or false"
+
+    def convert(self, node: yaml.Node, key: str) -> bool:
+        if node.value.casefold() not in ("true", "yes", "on", "false", "no", "off"):
+            self.refuse(node, key)
+        return node.value.casefold() in ("true", "yes", "on")
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+class Choice(Shape):
+    def __init__(self, choices: Iterable[str]) -> None:
+        self.choices = list(choices)
+
+    def convert(self, node: yaml.Node, key: str) -> str:
+        word: str = node.value.casefold()
+        if word not in self.choices:
+            _fail(node, f"`{key}` cannot be `{node.value}`. {nearest(word, self.choices)}")
+        return word
+
+    def schema(self) -> Schema:
+        return {"enum": self.choices}
+
+
+class ListOf(Shape):
+    node_type, wanted = yaml.SequenceNode, "a list"
+
+    def __init__(self, item: Shape) -> None:
+        self.item = item
+
+    def convert(self, node: yaml.Node, key: str) -> tuple[Any, ...]:
+        return tuple(self.item.read(item, key) for item in node.value)
+
+    def schema(self) -> Schema:
+        return {"type": "array", "items": self.item.schema()}
+
+
+class MapOf(Shape):
+    node_type, wanted = yaml.MappingNode, "a set of `key: value` lines"
+
+    def __init__(self, item: Shape) -> None:
+        self.item = item
+
+    def shape_of(self, key: yaml.Node) -> Shape:
+        return self.item
+
+    def convert(self, node: yaml.Node, key: str) -> Entry:
+        entry = Entry()
+        entry.place, entry.places = _place(node), {}
+        for name_node, value in node.value:
+            name = Shape().read(name_node, "a key")
+            if name in entry:
+                first = entry.places[name].rpartition(", ")[2]
+                _fail(name_node, f"`{name}` is written twice. The first is on {first}.")
+            entry[name] = self.shape_of(name_node).read(value, name)
+            entry.places[name] = _place(name_node)
+        return entry
+
+    def schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.item.schema()}
+
+
+class Fields(MapOf):
+    def __init__(
+        self, fields: dict[str, tuple[Shape, str]], required: tuple[str, ...] = ()
+    ) -> None:
+        self.fields, self.required = fields, required
+
+    def shape_of(self, key: yaml.Node) -> Shape:
+        if key.value not in self.fields:
+            _fail(key, f"unknown key `{key.value}`. {nearest(key.value, self.fields)}")
+        return self.fields[key.value][0]
+
+    def convert(self, node: yaml.Node, key: str) -> Entry:
+        entry = super().convert(node, key)
+        for name in self.required:
+            if name not in entry:
+                _fail(node, f"`{name}` is missing. {self.fields[name][1]}")
+        return entry
+
+    def schema(self) -> Schema:
+        properties = {
+            name: {"description": about, **shape.schema()}
+            for name, (shape, about) in self.fields.items()
+        }
+        closed = {"additionalProperties": False, "required": list(self.required)}
+        return {"type": "object", "properties": properties, **closed}
+
+
+class Either(Shape):
+    """Told apart by whether the node is text, a list or a mapping."""
+
+    def __init__(self, *shapes: Shape) -> None:
+        self.shapes = shapes
+
+    def read(self, node: yaml.Node, key: str) -> Any:
+        fitting = (shape for shape in self.shapes if isinstance(node, shape.node_type))
+        return next(fitting, self.shapes[0]).read(node, key)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [shape.schema() for shape in self.shapes]}
+
+
+class OneOrMore(Either):
+    def __init__(self, item: Shape) -> None:
+        super().__init__(item, ListOf(item))
+
+    def read(self, node: yaml.Node, key: str) -> tuple[Any, ...]:
+        value = super().read(node, key)
+        return value if isinstance(value, tuple) else (value,)
+
+
+class Named(Shape):
+    """A shape that may contain itself, and so has a name in the schema."""
+
+    node_type = yaml.MappingNode
+    shape: Shape
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def read(self, node: yaml.Node, key: str) -> Any:
+        return self.shape.read(node, key)
+
+    def schema(self) -> Schema:
+        return {"$ref": f"#/$defs/{self.name}"}

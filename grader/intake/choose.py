@@ -1,0 +1,117 @@
+"""Finds the program among a submission's files. It never guesses between two."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from grader.errors import SubmissionError
+from grader.intake.files import check_source, is_document, language_of, mentioned
+from grader.model.program import Language, Program
+from grader.model.suite import Suite
+
+KIT_MARK = b"Part of the exercise kit"
+_TOOLING = ("conftest.py", "sitecustomize.py", "usercustomize.py", "setup.py", "__init__.py")
+_LISTED = 12
+
+
+def choose(files: dict[str, bytes], suite: Suite) -> Program:
+    candidates = _candidates(files, suite)
+    if any(name.lower().endswith(".zip") for name in files) and not _has_work(
+        candidates, files, suite
+    ):
+        from grader.intake.archive import unpacked
+
+        files = unpacked(files)
+        candidates = _candidates(files, suite)
+    if not candidates:
+        found = f"It holds: {_listed(list(files))}." if files else "It is empty."
+        raise SubmissionError(f"The submission has no program such as {suite.entry}. {found}")
+    names = _narrowed(candidates, files, suite) if len(candidates) > 1 else list(candidates)
+    if len({files[name] for name in names}) > 1:
+        raise SubmissionError(
+            f"More than one file could be the program: {_listed(names)}. "
+            f"Keep only one, or name the right one {suite.entry}."
+        )
+    entry = min(names, key=lambda name: (name.count("/"), len(name), name))
+    check_source(entry, files[entry])
+    return _program(files, entry, candidates[entry])
+
+
+def _candidates(files: dict[str, bytes], suite: Suite) -> dict[str, Language]:
+    found = {}
+    for name, content in files.items():
+        base, language = posixpath.basename(name), language_of(name, suite.languages)
+        is_ours = base in suite.files or base in _TOOLING or KIT_MARK in content[:200]
+        if language and not is_ours:
+            found[name] = language
+    return found
+
+
+def _is_work(content: bytes, suite: Suite) -> bool:
+    starter = suite.starter.encode(errors="surrogateescape")
+    return bool(content.strip()) and content.split() != starter.split()
+
+
+def _has_work(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> bool:
+    return any(_is_work(files[name], suite) for name in candidates)
+
+
+def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> list[str]:
+    names = list(candidates)
+
+    def prefer(wanted: Callable[[str], object]) -> None:
+        names[:] = [name for name in names if wanted(name)] or names
+
+    prefer(lambda name: _is_work(files[name], suite))
+    prefer(lambda name: _bare(name) == _bare(suite.entry))
+    prefer(lambda name: not re.search(r"(^|/)tests?[_/]|_test\.", name.lower()))
+    uses = {name: mentioned(files[name]) for name in names}
+    prefer(lambda name: not any(_is_used(name, words) for n, words in uses.items() if n != name))
+    # In Python any file can be the program, so only elsewhere does `main` settle it.
+    prefer(lambda name: not candidates[name].run or _has_main(files[name], candidates[name]))
+    prefer(lambda name: candidates[name].run or re.search(rb"\w\s*\(", files[name]))
+    return names
+
+
+def _is_used(name: str, words: set[str]) -> bool:
+    return not words.isdisjoint(name.partition(".")[0].split("/")[-2:])
+
+
+def _has_main(content: bytes, language: Language) -> bool:
+    return bool(re.search(language.main.encode(), content))
+
+
+def _bare(name: str) -> str:
+    """Equal for my_work.py, My-Work.PY, my_work-1.py and "my_work (2).py.txt"."""
+    stem = posixpath.basename(name).lower().partition(".")[0]
+    return re.sub(r"[\W_]", "", re.sub(r"(-\d+| ?\(\d+\))$", "", stem))
+
+
+def _program(files: dict[str, bytes], entry: str, language: Language) -> Program:
+    """The entry's folder is the program's. A compiled one may need folders beside that too."""
+    sources = [name for name in files if language_of(name, (language,)) or name.endswith(".h")]
+    rivals = {n for n in sources if n != entry and language.build and _has_main(files[n], language)}
+    if language.name == "javascript":
+        rivals = set()
+    needed = [name for name in sources if name not in rivals] if language.run else [entry]
+    folder = posixpath.commonpath([posixpath.dirname(name) for name in needed])
+    folder += "/" * bool(folder)
+    kept = {
+        name.removeprefix(folder): content
+        for name, content in files.items()
+        if name.startswith(folder) and name not in rivals and not is_document(name)
+    }
+    if clash := next((n for n in kept if any(p in kept for p in _parents(n))), None):
+        raise SubmissionError(f"{clash} lies in a folder that has the same name as a file.")
+    return Program(kept, entry.removeprefix(folder), language, folder=folder)
+
+
+def _parents(name: str) -> list[str]:
+    return [name[:at] for at, character in enumerate(name) if character == "/"]
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
+    return ", ".join(sorted(names)[:_LISTED]) + more

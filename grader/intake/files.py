@@ -1,0 +1,104 @@
+"""One source file and the helper modules that it names; and the limits on any submission."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from grader.errors import SubmissionError
+from grader.model.program import Language, Program
+
+MOST_BYTES = 20 << 20
+MOST_FILES = 2000
+LONGEST_SOURCE = 2 << 20
+_CLUTTER = ("__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini")
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".pptx", ".odt", ".mp4", ".mov", ".exe", ".pyc", ".class")
+
+
+def is_safe_name(name: str) -> bool:
+    """A relative path that stays inside its folder, on every system."""
+    parts = name.split("/")
+    odd = "\\" in name or "\0" in name or name[1:2] == ":" or len(name) > 1000
+    return not odd and all(p not in ("", ".", "..") and len(os.fsencode(p)) < 256 for p in parts)
+
+
+def is_clutter(name: str) -> bool:
+    """What editors, systems and tools leave beside a program."""
+    return any(part.startswith(".") or part in _CLUTTER for part in name.lower().split("/"))
+
+
+def is_document(name: str) -> bool:
+    """Listed when no program is found, but never read or counted against the limits."""
+    return name.lower().endswith(_DOCUMENTS)
+
+
+def language_of(name: str, languages: tuple[Language, ...]) -> Language | None:
+    name = name.lower().removesuffix(".txt")
+    return next((language for language in languages if name.endswith(language.suffixes)), None)
+
+
+def check_size(count: int, size: int) -> None:
+    if count > MOST_FILES or size > MOST_BYTES:
+        limit = f"{MOST_FILES:,} files" if count > MOST_FILES else f"{MOST_BYTES >> 20} MB"
+        raise SubmissionError(f"The submission holds more than {limit}.")
+
+
+def check_source(name: str, content: bytes) -> None:
+    if len(content) > LONGEST_SOURCE:
+        raise SubmissionError(f"{name} is larger than {LONGEST_SOURCE >> 20} MB.")
+    if content.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xff\xfe", b"\xfe\xff")):
+        raise SubmissionError(f"{name} is not plain source code. Save it as UTF-8 text.")
+
+
+def mentioned(content: bytes) -> set[str]:
+    """The words on a file's lines that import or include something."""
+    marks = (b"import", b"include", b"require")
+    lines = [line for line in content.splitlines() if any(mark in line for mark in marks)]
+    code = (line.partition(b" #")[0] for line in lines if not line.lstrip().startswith(b"# "))
+    return set(re.findall(r"[\w-]+", b" ".join(code).decode(errors="replace"))) if lines else set()
+
+
+def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str, ...]) -> Program:
+    """Only the neighbours that it names come along: the folder may hold other people's work."""
+    folder, entry = os.path.split(path)
+    content = _read(path, LONGEST_SOURCE)
+    is_plain = os.path.splitext(entry)[1].lower() in ("", ".txt")
+    language = language_of(entry, languages) or (languages[0] if is_plain else None)
+    if not language:
+        endings = ", ".join(language.suffixes[0] for language in languages)
+        raise SubmissionError(f"{path} is not a program for this exercise, which takes {endings}.")
+    check_source(path, content)
+    files, pending = {entry: content}, [content]
+    for content in pending:
+        for name in _neighbours(folder, content, language, secrets):
+            real = os.path.realpath(os.path.join(folder, name))
+            inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
+            if name not in files and inside and real not in map(os.path.realpath, secrets):
+                files[name] = _read(real, MOST_BYTES)
+                pending.append(files[name])
+                check_size(len(files), sum(map(len, pending)))
+    return Program(files, entry, language)
+
+
+def _neighbours(
+    folder: str, content: bytes, language: Language, secrets: tuple[str, ...]
+) -> list[str]:
+    words, suffixes = mentioned(content), language.suffixes
+    if language.name == "java":  # Classes are used without being imported.
+        words = set(re.findall(r"\b[A-Z]\w*(?=\s*[.(])", content.decode(errors="replace")))
+    elif language.build:
+        suffixes += (".h", ".hpp")
+    names = [word + suffix for word in sorted(words) for suffix in suffixes]
+    for word in sorted(words) if not language.run else ():
+        for parent, _, inner in os.walk(os.path.join(folder, word)):  # A package.
+            paths = (os.path.join(parent, name) for name in inner if name.endswith(".py"))
+            names += [os.path.relpath(path, folder or ".").replace(os.sep, "/") for path in paths]
+    return [name for name in names if os.path.isfile(os.path.join(folder, name))]
+
+
+def _read(path: str, most: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(most + 1)
+    except OSError as error:
+        raise SubmissionError(f"Cannot read {path}: {error.strerror}.") from error

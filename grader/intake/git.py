@@ -1,0 +1,90 @@
+"""Git repositories, read from their objects. With no checkout, no hook or filter can run."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from grader.errors import GraderError, SubmissionError
+from grader.intake.files import check_size, is_clutter, is_document, is_safe_name
+from grader.run.tools import git
+
+
+def without_credentials(text: str) -> str:
+    return re.sub(r"(://)[^/@\s]+@", r"\1", text)
+
+
+def read(source: str, commit: str, before: str) -> tuple[dict[str, bytes], str]:
+    """The files of a commit, and its id. The address may end in #COMMIT."""
+    if not os.path.exists(source):
+        source, _, fragment = source.partition("#")
+        commit = commit or fragment
+    with tempfile.TemporaryDirectory() as clone:
+        history = [] if commit or before else ["--depth=1"]
+        try:
+            git(
+                "clone",
+                "--quiet",
+                "--bare",
+                "--no-local",
+                "--template=",
+                *history,
+                "--",
+                source,
+                clone,
+            )
+        except GraderError as error:
+            raise GraderError(without_credentials(f"Cannot fetch {source} ({error})")) from error
+        commit = _resolve(clone, commit, before)
+        return _files(clone, commit), commit
+
+
+def head(folder: str) -> str:
+    """The commit that a working copy is at. Git is not run there: its settings are a student's."""
+    try:
+        pointer = Path(folder, ".git", "HEAD").read_text("ascii", "replace").strip()
+        if ref := re.fullmatch(r"ref: (refs/[\w/-][\w./-]*)", pointer.replace("..", " ")):
+            loose = Path(folder, ".git", ref[1])
+            listing = loose if loose.is_file() else Path(folder, ".git", "packed-refs")
+            rows = [row.split() for row in listing.read_text("ascii", "replace").splitlines()]
+            pointer = next((row[0] for row in rows if row and row[1:] in ([], [ref[1]])), "")
+    except OSError:
+        return ""
+    return pointer if re.fullmatch(r"[0-9a-f]{40,64}", pointer) else ""
+
+
+def _resolve(clone: str, commit: str, before: str) -> str:
+    limit = [f"--before={before}", "--first-parent"] if before else []
+    try:
+        found = git(
+            "-C", clone, "rev-list", "-1", *limit, "--end-of-options", commit or "HEAD", "--"
+        )
+    except GraderError as error:
+        if commit:
+            raise GraderError(f"The repository has no commit {commit}.") from error
+        raise SubmissionError("The repository's default branch has no commits.") from error
+    if not found:
+        raise SubmissionError(f"The repository has no commit before {before}.")
+    return found.decode().strip()
+
+
+def _files(clone: str, commit: str) -> dict[str, bytes]:
+    blobs: dict[str, bytes] = {}
+    files: dict[str, bytes] = {}
+    total = 0
+    for row in git("-C", clone, "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]:
+        details, _, path = row.partition(b"\t")
+        mode, _, blob, size = details.split()
+        name = path.decode(errors="replace")
+        if mode.startswith(b"100") and is_safe_name(name) and not is_clutter(name):  # No links.
+            files[name] = b""
+            if not is_document(name):
+                blobs[name], total = blob, total + int(size)
+            check_size(len(files), total)
+    stream = io.BytesIO(git("-C", clone, "cat-file", "--batch", given=b"\n".join(blobs.values())))
+    for name in blobs:
+        files[name] = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
+    return files

@@ -1,0 +1,1 @@
+"""The plain, immutable data that passes between the stages."""

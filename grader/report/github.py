@@ -1,0 +1,55 @@
+"""GitHub Actions: the report in the log, annotations on the student's lines, and a job summary."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from grader.model.result import Result
+from grader.report import View, text
+from grader.report.inert import inert, shortened
+
+_MOST_ANNOTATIONS = 10
+_LONGEST_MESSAGE = 4096
+_LONGEST_SUMMARY = 200_000  # Characters: under 1 MiB even at four bytes each.
+
+
+def write(result: Result, view: View) -> str:
+    lines = []
+    for problem in result.problems[:_MOST_ANNOTATIONS]:
+        finding = problem.finding
+        place = {"file": finding.file or result.entry, "line": str(finding.line or 1)}
+        lines.append(_command("error", text.explanation(problem), title=problem.case, **place))
+    lines.append(_command("notice", f"{result.score} / {result.max_score}", title="Score"))
+    report = text.write(result, View())
+    _summarise(f"Score: {result.score} / {result.max_score}", report)
+    return report + "".join(lines)
+
+
+def not_graded(message: str, max_score: float | None) -> str:
+    _summarise("Not graded", inert(message))
+    return _command("error", inert(message), title="Not graded")
+
+
+def fenced(heading: str, body: str) -> str:
+    """Markdown in which the body is only ever code."""
+    body = shortened(body.rstrip(), _LONGEST_SUMMARY)
+    fence = "`" * (max(map(len, re.findall("`+", body)), default=0) + 3)
+    return f"## {heading}\n\n{fence}text\n{body}\n{fence}\n"
+
+
+def _summarise(heading: str, body: str) -> None:
+    if path := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(path, "a", encoding="utf-8") as summary:
+            summary.write(fenced(heading, body))
+
+
+def _command(level: str, message: str, **properties: str) -> str:
+    def data(value: str) -> str:
+        return value.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+    named = ",".join(
+        f"{name}={data(inert(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+    )
+    return f"::{level} {named}::{data(shortened(message, _LONGEST_MESSAGE))}\n"

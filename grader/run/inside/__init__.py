@@ -1,0 +1,16 @@
+"""The code that shares a process with programs. It never holds an answer.
+
+It imports as little as it can, and nothing once a program has started: each module makes every
+fork slower, and a student's file may have any module's name.
+"""
+
+# Printed before each read of the keyboard, so its place among the output is exact. A program
+# that prints it gains nothing that calling input() would not give it.
+WAITING = b"\x1b_waiting\x1b\\"
+
+# Slow to import, common in first courses, and without effects that a fork would carry over.
+WARM_MODULES = (
+    "abc", "bisect", "collections", "copy", "dataclasses", "decimal", "enum", "fractions",
+    "functools", "heapq", "itertools", "json", "math", "operator", "random", "re", "statistics",
+    "string", "typing",
+)  # fmt: skip

@@ -1,0 +1,57 @@
+"""Describes an uncaught exception as inert text."""
+
+from __future__ import annotations
+
+import errno
+import os
+
+_REFUSALS = {
+    errno.ENOSPC: "disk",
+    errno.EFBIG: "disk",
+    errno.EAGAIN: "processes",
+    errno.ENETUNREACH: "network",
+    errno.ENETDOWN: "network",
+    errno.EPERM: "system",
+}
+_CLOSED = (errno.EACCES, errno.EROFS, errno.ENOENT, errno.EXDEV)
+
+
+def describe(error: BaseException, folder: str) -> dict[str, str]:
+    places = []
+    trace = error.__traceback__
+    while trace:
+        code = trace.tb_frame.f_code
+        places.append((code.co_filename, trace.tb_lineno, code.co_name))
+        trace = trace.tb_next
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        places.append((error.filename, error.lineno, "<module>"))
+        message = error.msg
+    inside = folder + os.sep
+    own = [
+        f"{line} {function} {path.removeprefix(inside).replace(os.sep, '/')}"
+        for path, line, function in places
+        if path.startswith(inside) or not (os.path.isabs(path) or path.startswith("<"))
+    ]
+    return {
+        "kinds": " ".join(kind.__name__ for kind in type(error).__mro__),
+        "message": message.replace(inside, "")[:500],
+        "frames": "\n".join(own[-20:]),
+        "refused": _refusal(error, inside),
+    }
+
+
+def _refusal(error: BaseException, inside: str) -> str:
+    if type(error) is RuntimeError and "start new thread" in str(error):
+        return "processes"
+    if type(error).__name__ in ("gaierror", "URLError"):
+        return "network"
+    if not isinstance(error, OSError):
+        return ""
+    if error.errno in _CLOSED and isinstance(error.filename, str):
+        path = os.path.normpath(os.path.join(inside, error.filename))
+        return "" if path.startswith(inside) else "files"
+    return _REFUSALS.get(error.errno or 0, "")

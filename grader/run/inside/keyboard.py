@@ -1,0 +1,67 @@
+"""Standard streams that say when the program is about to wait for input."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+
+from grader.run.inside import WAITING
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_write = os.write
+
+
+class Keyboard(io.FileIO):
+    instead: Callable[[], object] | None = None  # Called in place of reading, if set.
+
+    def readinto(self, buffer: Any) -> int:
+        if Keyboard.instead:
+            Keyboard.instead()
+        if sys.__stdout__ and not sys.__stdout__.closed:
+            sys.__stdout__.flush()
+        _write(1, WAITING)
+        return super().readinto(buffer) or 0
+
+    # FileIO's own versions would read without calling `readinto`.
+    read = io.RawIOBase.read  # type: ignore[assignment]
+    readall = io.RawIOBase.readall
+
+    @classmethod
+    def stream(cls) -> Any:
+        return _text(io.BufferedReader(cls(0, closefd=False)))
+
+
+def _input(prompt: object = "", /) -> str:
+    """Read a string from standard input. The trailing newline is stripped."""
+    # On a terminal the built-in reads through C, unseen, and prompts on standard error.
+    sys.stderr.flush()
+    sys.stdout.write(str(prompt))
+    sys.stdout.flush()
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def _text(buffer: Any, errors: str = "surrogateescape") -> Any:
+    return io.TextIOWrapper(buffer, "utf-8", errors, "\n", line_buffering=True)
+
+
+def install() -> None:
+    """The streams of a Python started in a terminal. Descriptors 0 to 2 must not be seekable."""
+    streams = {
+        "stdin": Keyboard.stream(),
+        "stdout": _text(io.BufferedWriter(io.FileIO(1, "w", closefd=False))),
+        "stderr": _text(io.BufferedWriter(io.FileIO(2, "w", closefd=False)), "backslashreplace"),
+    }
+    for name, stream in streams.items():
+        stream.buffer.raw.name = f"<{name}>"
+        setattr(sys, name, stream)
+        setattr(sys, f"__{name}__", stream)
+    builtins.input = _input

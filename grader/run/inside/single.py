@@ -1,0 +1,24 @@
+"""Runs one job in a new interpreter, where there is no fork server."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+from grader.run.inside import keyboard, program
+
+
+def main(clean: set[str]) -> None:
+    with open(sys.argv[1], "rb") as file:
+        memory, *job = marshal.load(file)
+    report = os.open(sys.argv[2], os.O_WRONLY | getattr(os, "O_BINARY", 0))
+    try:
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    except (ImportError, ValueError, OSError):
+        pass  # Windows has no such limit, and macOS may refuse it.
+    program.prepare(clean)
+    keyboard.install()
+    program.Run(os.getcwd(), report).start(*job)

@@ -1,0 +1,1 @@
+"""The Linux launcher: a confined fork server, and a pseudo-terminal for each case."""

@@ -1,0 +1,110 @@
+"""The system calls that programs may not make, compiled by libseccomp and then cached."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+
+from grader import storage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_OWN_ID = 0x7EADBEE1  # Stands for the case's process id, which is known only after the fork.
+PLACEHOLDER = _OWN_ID.to_bytes(4, sys.byteorder)
+
+_NETWORK = "socket connect bind listen"
+_REFUSED = (
+    "ptrace process_vm_readv process_vm_writev process_madvise kcmp pidfd_getfd perf_event_open "
+    "bpf userfaultfd io_uring_setup unshare setns mount umount2 pivot_root chroot open_tree fsopen "
+    "open_by_handle_at keyctl add_key request_key syslog fanotify_init inotify_add_watch truncate "
+    "shmget shmat shmctl msgget msgsnd msgrcv msgctl semget semop semtimedop semctl mq_open "
+    "mq_unlink setpriority ioprio_set sched_setscheduler sched_setparam sched_setattr"
+)
+# Libraries try these and manage without. Each would get around a limit or another rule.
+_ABSENT = "clone3 openat2 memfd_create memfd_secret"
+_UNSUPPORTED = "fallocate setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
+# Landlock does not guard a file's mode, owner or times. Copying a file sets them, so they succeed
+# and do nothing.
+_IGNORED = (
+    "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat "
+    "sched_setaffinity"
+)
+# Newer than some libseccomp in use; numbered alike on all architectures: fchmodat2, setxattrat,
+# removexattrat, file_setattr.
+_ABSENT_BY_NUMBER = (452, 463, 466, 469)
+_NEW_NAMESPACE_FLAGS = (0x20000, 0x10000000)
+_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
+# TIOCSTI, TIOCSETD, FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR
+_IOCTLS = (0x5412, 0x5423, 0x8901, 0x8902, 0x40086602, 0x401C5820)
+_LOW_WORD = 0xFFFFFFFF
+
+
+def compiled() -> tuple[bytes, bytes]:
+    """The filter for all programs, and one more for cases that share our process namespace.
+
+    Both are empty where libseccomp is missing.
+    """
+    key = f"seccomp {os.uname().machine}"
+    filters: tuple[bytes, bytes] | None = storage.recall(key)
+    if not filters:
+        try:
+            import pyseccomp
+        except (ImportError, RuntimeError, OSError):
+            return b"", b""
+        filters = _compile(pyseccomp, _general_rules), _compile(pyseccomp, _case_rules)
+        storage.remember(key, filters, storage.stamps([__file__]))
+    return filters
+
+
+def _general_rules(seccomp: Any, rule: Callable[..., None]) -> None:
+    def masked(position: int, mask: int, value: int) -> Any:
+        return seccomp.Arg(position, seccomp.MASKED_EQ, mask, value)
+
+    rule(errno.ENETDOWN, _NETWORK)
+    rule(errno.EPERM, _REFUSED)
+    rule(errno.ENOSYS, _ABSENT)
+    rule(errno.EOPNOTSUPP, _UNSUPPORTED)
+    rule(0, _IGNORED)
+    for number in _ABSENT_BY_NUMBER:
+        rule(errno.ENOSYS, number)
+    for datagram in (2, 3):  # Unlike a connected pair, these can send to any named socket.
+        rule(errno.ENETDOWN, "socketpair", masked(1, 0xF, datagram))
+    for flag in _NEW_NAMESPACE_FLAGS:
+        rule(errno.EPERM, "clone", masked(0, flag, flag))
+    for command in (_F_SETOWN, _F_SETOWN_EX, _F_SETLEASE):
+        rule(errno.EPERM, "fcntl", masked(1, _LOW_WORD, command))
+    for request in _IOCTLS:
+        rule(errno.EPERM, "ioctl", masked(1, _LOW_WORD, request))
+    rule(errno.EPERM, "prlimit64", seccomp.Arg(0, seccomp.NE, 0))
+    # Before its third version, Landlock let a file opened for reading be emptied.
+    for name, position in (("open", 1), ("openat", 2)):
+        for no_writing in (os.O_RDONLY, os.O_ACCMODE):
+            flags = masked(position, os.O_TRUNC | os.O_ACCMODE, os.O_TRUNC | no_writing)
+            rule(errno.EACCES, name, flags)
+
+
+def _case_rules(seccomp: Any, rule: Callable[..., None]) -> None:
+    rule(errno.EPERM, "setsid setpgid tkill pidfd_send_signal")
+    others = seccomp.Arg(0, seccomp.NE, _OWN_ID)
+    rule(errno.EPERM, "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", others)
+
+
+def _compile(seccomp: Any, add_rules: Callable[[Any, Callable[..., None]], None]) -> bytes:
+    import tempfile
+
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+
+    def rule(error: int, calls: str | int, *conditions: Any) -> None:
+        for call in calls.split() if isinstance(calls, str) else [calls]:
+            if isinstance(call, int) or seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) != -1:
+                rules.add_rule(seccomp.ERRNO(error), call, *conditions)
+
+    add_rules(seccomp, rule)
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

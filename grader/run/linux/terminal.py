@@ -1,0 +1,159 @@
+"""One case's process, on a pseudo-terminal driven through pexpect."""
+
+from __future__ import annotations
+
+import _socket
+import marshal
+import os
+import select
+import struct
+import termios
+
+from pexpect.fdpexpect import fdspawn
+
+from grader.errors import GraderError
+from grader.run import scratch
+from grader.run.linux import procfs
+from grader.run.seam import MEGABYTE, Ending, Job, Process, Usage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from grader.run.linux.launcher import ForkLauncher
+
+_CHUNK = 1 << 16
+_END = b"\x04"
+_FAILED_TO_START = b"\xff\xff\xff\xff"
+_RESERVED_BY_RUNTIMES = 2048 * MEGABYTE
+
+
+class Terminal(Process):
+    def __init__(self, launcher: ForkLauncher, job: Job) -> None:
+        self._launcher, self._native = launcher, bool(job.argv)
+        # We keep the program's side open too, to see whether it has read what was typed.
+        self._ours, self._theirs = os.openpty()
+        _plain_mode(self._theirs)
+        os.set_blocking(self._ours, False)
+        self._screen = fdspawn(self._ours, use_poll=True)
+        self._errors, errors = os.pipe()
+        self._link, link = _socket.socketpair()
+        self._side = {self._errors: bytearray(), self._link.fileno(): bytearray()}
+        self._ended: tuple[int, float, int] | None = None
+        self._poll = select.poll()
+        for descriptor in (self._ours, launcher.control.fileno(), *self._side):
+            self._poll.register(descriptor, select.POLLIN)
+        descriptors = struct.pack("3i", self._theirs, errors, link.fileno())
+        # Sampling holds the case to its limits. These stop it if we are too late.
+        cpu = int(job.limits.cpu) + 2
+        memory = 2 * job.limits.memory * MEGABYTE + _RESERVED_BY_RUNTIMES * self._native
+        request = (cpu, memory, job.argv, job.entry, job.args, job.setup, job.script, job.code)
+        try:
+            order = " ".join(("run", *job.modules)).encode()
+            launcher.control.sendmsg(
+                [order], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)]
+            )
+            os.close(errors)
+            link.close()
+            self._link.sendall(marshal.dumps(request))
+            self._link.shutdown(_socket.SHUT_WR)
+        except OSError as error:
+            raise GraderError(f"The sandbox stopped working: {error}") from error
+
+    def read(self, timeout: float) -> bytes | None:
+        if self._ended:
+            timeout = 0
+        elif timeout < 0.001:  # poll() counts in whole milliseconds.
+            select.select([], [], [], timeout)
+            timeout = 0
+        ready = self._poll.poll(timeout * 1000)
+        if not ready:
+            return None if self._ended else b""
+        printed = b""
+        for descriptor, _ in ready:
+            if descriptor == self._ours:
+                printed = self._screen.read_nonblocking(_CHUNK, 0)
+            elif descriptor in self._side:
+                self._read_side(descriptor)
+            else:
+                self._await_end()
+        return printed
+
+    def type(self, data: bytes) -> None:
+        if self._native:
+            self.echoes = not termios.tcgetattr(self._theirs)[3] & termios.ICANON
+        # Ctrl-D hands over an unfinished line.
+        self._send(data if data.endswith(b"\n") or self.echoes else data + _END)
+
+    def end_input(self) -> None:
+        self._send(_END)
+
+    def is_waiting(self) -> bool | None:
+        # The order matters: typed text is unread until the reader has woken, and all that
+        # a waiting program printed must be taken before we type.
+        if self._ended or _has_data(self._theirs):
+            return False
+        waiting = procfs.waits_for(self._theirs, self._launcher.processes())
+        return False if _has_data(self._ours) else waiting
+
+    def usage(self) -> Usage:
+        capped = "namespaces" in self._launcher.means
+        usage = procfs.usage(self._launcher.processes(), unlinked_files=not capped)
+        return (
+            usage if capped else usage.but(disk=usage.disk + scratch.size(self._launcher.scratch))
+        )
+
+    def finish(self) -> Ending:
+        try:
+            if not self._ended:
+                self._launcher.control.send(b"stop")
+            status, cpu, memory = self._ended or self._await_end()
+        finally:
+            self._link.close()
+            for descriptor in (self._ours, self._theirs, self._errors):
+                os.close(descriptor)
+        errors, report = map(bytes, self._side.values())
+        if report.startswith(_FAILED_TO_START):
+            raise GraderError(f"The program could not be started: {report[4:].decode()}")
+        capped = "namespaces" in self._launcher.means
+        disk = 0 if capped else scratch.size(self._launcher.scratch)
+        return Ending(status, Usage(cpu, memory, disk), errors, report)
+
+    def _send(self, data: bytes) -> None:
+        try:
+            self._screen.send(data)
+        except BlockingIOError:
+            pass  # It asks for input and never reads any.
+
+    def _read_side(self, descriptor: int) -> None:
+        try:
+            data = os.read(descriptor, _CHUNK)
+        except ConnectionError:
+            data = b""
+        self._side[descriptor] += data
+        errors, report = self._side.values()
+        compiled = int.from_bytes(report[:4], "big")
+        self.side_output = len(errors) + max(0, len(report) - compiled)
+        if not data:
+            self._poll.unregister(descriptor)
+
+    def _await_end(self) -> tuple[int, float, int]:
+        message = self._launcher.control.recv(4096)
+        ended: tuple[int, float, int] | str = marshal.loads(message) if message else "it was killed"
+        if isinstance(ended, str):
+            raise GraderError(f"The sandbox stopped working: {ended}")
+        self._poll.unregister(self._launcher.control)
+        self._ended = ended
+        return ended
+
+
+def _plain_mode(terminal: int) -> None:
+    """Whole lines, but no echo, no editing keys and no translation: bytes arrive as they are."""
+    mode = termios.tcgetattr(terminal)
+    mode[0], mode[1], mode[3] = 0, 0, termios.ICANON
+    mode[6][termios.VERASE] = mode[6][termios.VKILL] = b"\0"
+    termios.tcsetattr(terminal, termios.TCSANOW, mode)
+
+
+def _has_data(descriptor: int) -> bool:
+    poll = select.poll()
+    poll.register(descriptor, select.POLLIN)
+    return bool(poll.poll(0))

@@ -1,0 +1,161 @@
+"""The portable launcher: a new process per case, on pipes. It imports nothing POSIX-only."""
+
+from __future__ import annotations
+
+import contextlib
+import marshal
+import os
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from typing import IO
+
+from grader.errors import GraderError
+from grader.model.program import Language
+from grader.run import interpreter, scratch
+from grader.run.seam import ENVIRONMENT, MEGABYTE, Ending, Job, Launcher, Process, Usage
+from grader.storage import read_bytes
+
+_START_UP = 0.1  # Seconds that are the new interpreter's, not the program's.
+_GRACE = 0.2
+
+
+class PipeLauncher(Launcher):
+    def __init__(self, language: Language, secrets: tuple[str, ...]) -> None:
+        self._temporary = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
+        self._folder = os.path.realpath(self._temporary.name)
+        self.scratch = os.path.join(self._folder, "scratch")
+        os.mkdir(self.scratch)
+        self._prefix: list[str] = []
+        self.means, self.protections = (), ("environment", "time", "output")
+        if sys.platform == "darwin":
+            from grader.run import seatbelt
+
+            self._prefix = seatbelt.prefix(language, secrets, self._folder)
+        if self._prefix:
+            self.means = ("seatbelt",)
+            self.protections += ("files", "writes", "network", "signals")
+
+    def start(self, job: Job) -> Process:
+        request, report = (os.path.join(self._folder, name) for name in ("job", "report"))
+        memory = job.limits.memory * MEGABYTE
+        with open(request, "wb") as file, open(report, "wb"):
+            marshal.dump((memory, job.entry, job.args, job.setup, job.script, job.code), file)
+        argv = [*interpreter.command("single"), request, report]
+        environment = ENVIRONMENT | interpreter.environment()
+        environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP", "USERPROFILE"), self.scratch)
+        if job.argv:
+            argv = [os.path.join(self.scratch, job.argv[0]), *job.argv[1:], *job.args]
+        if job.argv or os.name == "nt":
+            environment["PATH"] = os.environ.get("PATH", os.defpath)
+        try:
+            child = subprocess.Popen(
+                [*self._prefix, *argv],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=self.scratch,
+                env=environment,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise GraderError(f"The program could not be started: {error}") from error
+        return _Piped(child, job, report, self.scratch)
+
+    def close(self) -> None:
+        self._temporary.cleanup()
+
+
+class _Piped(Process):
+    """Threads do the reading and writing, because Windows cannot wait on several pipes."""
+
+    def __init__(self, child: subprocess.Popen[bytes], job: Job, report: str, folder: str) -> None:
+        self._child, self._report, self._folder = child, report, folder
+        self.blind = bool(job.argv) or job.blind
+        # Computing cannot be told from sleeping here, so a case may use both allowances.
+        self._pace = job.limits.cpu / (job.limits.cpu + job.limits.sleep)
+        self._started = time.monotonic() + _START_UP
+        self._gone_since = 0.0
+        self._printed: queue.Queue[bytes] = queue.Queue()
+        self._typed: queue.Queue[bytes] = queue.Queue()
+        self._errors = bytearray()
+        self._most = job.limits.output
+        self._open = True
+        self._threads = [
+            threading.Thread(target=target, args=(stream,), daemon=True)
+            for target, stream in (
+                (self._take_output, child.stdout),
+                (self._take_errors, child.stderr),
+                (self._give_input, child.stdin),
+            )
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def read(self, timeout: float) -> bytes | None:
+        if not self._open:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._child.wait(timeout)
+            return b"" if self._child.returncode is None else None
+        try:
+            chunk = self._printed.get(timeout=timeout)
+        except queue.Empty:
+            if self._child.poll() is not None:  # A process that it started holds the pipe open.
+                self._gone_since = self._gone_since or time.monotonic()
+                self._open = time.monotonic() - self._gone_since < _GRACE
+            return b""
+        self._open = bool(chunk)
+        return chunk
+
+    def type(self, data: bytes) -> None:
+        if data:
+            self._typed.put(data)
+
+    def end_input(self) -> None:
+        self._typed.put(b"")
+
+    def usage(self) -> Usage:
+        elapsed = time.monotonic() - self._started
+        return Usage(cpu=elapsed * self._pace, disk=scratch.size(self._folder))
+
+    def finish(self) -> Ending:
+        child = self._child
+        if sys.platform == "win32":
+            if child.poll() is None:
+                subprocess.run(
+                    ["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True
+                )
+        else:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, 9)
+        child.kill()
+        status = child.wait()
+        self.end_input()
+        for thread in self._threads:
+            thread.join(_GRACE)
+        fits = os.path.getsize(self._report) < self._most + 16 * MEGABYTE
+        return Ending(status, Usage(), bytes(self._errors), read_bytes(self._report) * fits)
+
+    def _take_output(self, stream: IO[bytes]) -> None:
+        taken = 0
+        with stream:
+            while taken < 4 * self._most and (chunk := stream.read(1 << 16)):
+                taken += len(chunk)
+                self._printed.put(chunk)
+        self._printed.put(b"")
+
+    def _take_errors(self, stream: IO[bytes]) -> None:
+        with stream:
+            while self.side_output <= self._most and (chunk := stream.read(1 << 16)):
+                self._errors += chunk
+                self.side_output = len(self._errors)
+
+    def _give_input(self, stream: IO[bytes]) -> None:
+        with contextlib.suppress(OSError), stream:  # It may end without reading everything.
+            while data := self._typed.get():
+                while data:
+                    data = data[stream.write(data) :]

@@ -1,0 +1,88 @@
+"""The folder that a case runs in. What a program leaves there is hostile until proved otherwise."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+MOST_FILES = 10_000
+_BLOCK = 4096
+
+
+def fill(folder: str, files: dict[str, bytes]) -> None:
+    """Open to all, because the program may run as another user. The folder itself is private."""
+    for name, content in files.items():
+        path = folder
+        *parents, base = name.split("/")
+        for parent in parents:
+            path = os.path.join(path, parent)
+            if not os.path.isdir(path):
+                os.mkdir(path)
+                os.chmod(path, 0o777)
+        path = os.path.join(path, base)
+        with open(path, "wb", buffering=0) as file:
+            file.write(content)
+        os.chmod(path, 0o777)
+
+
+def collect(folder: str, wanted: tuple[str, ...] | None, most: int) -> dict[str, bytes]:
+    """The wanted regular files, or all. Call it only once the program's processes are gone."""
+    files = {}
+    for name, info in _walk(folder):
+        if stat.S_ISREG(info.st_mode) and (wanted is None or name in wanted):
+            os.chmod(path := os.path.join(folder, name), 0o600)
+            with open(path, "rb") as file:
+                files[name] = file.read(min(most, info.st_size))
+            most -= len(files[name])
+    return files
+
+
+def size(folder: str) -> int:
+    """Bytes in use, or more than any limit if there are too many files."""
+    total = 0
+    for count, (_, info) in enumerate(_walk(folder)):
+        if count > MOST_FILES:
+            return 1 << 60
+        total += max(info.st_size, _BLOCK)
+    return total
+
+
+def wipe(folder: str) -> None:
+    """Empty it without recursion, so that no depth of folders can stop us."""
+    while True:
+        with os.scandir(folder) as listing:
+            entries = list(listing)
+        nested = False
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                os.unlink(entry.path)
+                continue
+            os.chmod(entry.path, 0o700)
+            for name in os.listdir(entry.path):
+                inner = os.path.join(entry.path, name)
+                if stat.S_ISDIR(os.lstat(inner).st_mode):
+                    os.chmod(inner, 0o700)
+                os.rename(inner, os.path.join(folder, os.urandom(8).hex()))
+                nested = True
+            os.rmdir(entry.path)
+        if not nested:
+            return
+
+
+def _walk(folder: str) -> Iterator[tuple[str, os.stat_result]]:
+    pending = [""]
+    while pending:
+        parent = pending.pop()
+        try:
+            with os.scandir(os.path.join(folder, parent)) as listing:
+                for entry in listing:
+                    info = entry.stat(follow_symlinks=False)
+                    yield parent + entry.name, info
+                    if stat.S_ISDIR(info.st_mode):
+                        pending.append(f"{parent}{entry.name}/")
+        except OSError:
+            continue  # A running program can remove what we are about to look at.

@@ -1,0 +1,91 @@
+"""The seam between the dialogue driver and the ways of starting a process."""
+
+from __future__ import annotations
+
+from grader.model.record import Record
+from grader.model.suite import Limits
+
+MEGABYTE = 1 << 20
+# What every program sees, whatever the grader's own environment holds.
+ENVIRONMENT = {
+    "LANG": "C.UTF-8",
+    "LC_ALL": "C.UTF-8",
+    "TZ": "UTC",
+    "TERM": "xterm",
+    "PATH": "/usr/local/bin:/usr/bin:/bin",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+class Job(Record):
+    """One process to start: a Python program or call, or else `argv`."""
+
+    entry: str
+    limits: Limits
+    argv: tuple[str, ...] = ()
+    args: tuple[str, ...] = ()
+    setup: str = ""
+    script: str = ""
+    code: bytes = b""  # The entry as an earlier run compiled it. Opaque outside the sandbox.
+    modules: tuple[str, ...] = ()  # Standard modules that it imports, worth loading only once.
+    blind: bool = False  # It reads its input in a way that Python cannot announce.
+
+
+class Usage(Record):
+    cpu: float = 0
+    memory: int = 0
+    disk: int = 0
+    tasks: int = 0
+    asleep: bool = False
+
+
+class Ending(Record):
+    exit_status: int  # Negative for a signal.
+    usage: Usage
+    stderr: bytes
+    report: bytes
+
+
+class Process:
+    """A running program, seen from its keyboard and screen."""
+
+    blind = False  # There is no telling when it waits.
+    echoes = False  # It has taken over the terminal, and prints what is typed.
+    side_output = 0  # Bytes written to standard error and to the report.
+
+    def read(self, timeout: float) -> bytes | None:
+        """What it has printed, which may be nothing. None once it has ended."""
+        raise NotImplementedError
+
+    def type(self, data: bytes) -> None:
+        raise NotImplementedError
+
+    def end_input(self) -> None:
+        raise NotImplementedError
+
+    def is_waiting(self) -> bool | None:
+        """Whether it is blocked reading the keyboard. None where it is idle for reasons unknown."""
+        return False
+
+    def usage(self) -> Usage:
+        raise NotImplementedError
+
+    def finish(self) -> Ending:
+        """End it and all that it started, if it has not ended."""
+        raise NotImplementedError
+
+
+class Launcher:
+    """Starts one process at a time, in the folder `scratch`."""
+
+    scratch: str
+    protections: tuple[str, ...]
+    means: tuple[str, ...]
+
+    def start(self, job: Job) -> Process:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError

@@ -1,0 +1,61 @@
+"""What a program may read: its language's runtime and the installed libraries."""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+
+from grader.errors import GraderError
+from grader.model.program import Language
+from grader.storage import cache_folder
+
+# Not all of /usr or /etc: people keep course material in /usr/src, and secrets in /etc.
+_PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include")
+_SYSTEM = (
+    *(f"{top}/{part}" for top in ("", "/usr", "/usr/local") for part in _PREFIX_PARTS),
+    *(f"/usr/share/{part}" for part in ("terminfo", "zoneinfo", "locale", "java", "nodejs")),
+    *(f"/etc/{part}" for part in ("ld.so.cache", "alternatives", "terminfo", "crypto-policies")),
+    "/etc/ssl/openssl.cnf",
+)
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+def locate(argv: tuple[str, ...]) -> tuple[str, ...]:
+    """The command with its program's full path, as the grader's own PATH finds it."""
+    if argv[0].startswith("./"):
+        return argv
+    from shutil import which
+
+    found = which(argv[0])
+    if not found:
+        raise GraderError(f"`{argv[0]}` is not installed, and this program's language needs it.")
+    real = os.path.realpath(found)
+    # A program with many names, such as a compiler cache, acts on the one it is called by.
+    return (real if os.path.basename(real) == argv[0] else found, *argv[1:])
+
+
+def readable(language: Language) -> list[str]:
+    prefixes = {sys.prefix, sys.base_prefix}
+    paths = [*_SYSTEM, os.path.join(sys.prefix, "pyvenv.cfg"), *language.readable]
+    if site.ENABLE_USER_SITE and site.USER_SITE:
+        paths.append(site.USER_SITE)
+    for command in (language.build, language.run):
+        if command and not command[0].startswith("./"):
+            tool = os.path.realpath(locate(command)[0])
+            paths.append(tool)
+            if os.path.basename(os.path.dirname(tool)) == "bin":
+                prefixes.add(os.path.dirname(os.path.dirname(tool)))
+    if language.name == "java":
+        paths += [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith("java")]
+        paths += [os.path.join(prefix, "conf") for prefix in prefixes]
+    paths += [os.path.join(prefix, part) for prefix in prefixes for part in _PREFIX_PARTS]
+    return sorted({path for path in paths if os.path.exists(path)})
+
+
+def unreadable(secrets: tuple[str, ...]) -> list[str]:
+    """The exercise's secrets, and our own: the bundled exercises and the cache."""
+    sites = site.getsitepackages(list({sys.prefix, sys.base_prefix}))
+    bundled = [os.path.join(folder, "grader", "bundled") for folder in sites]
+    paths = {*secrets, *bundled, os.path.join(_PACKAGE, "bundled"), cache_folder()}
+    return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})

@@ -1,0 +1,76 @@
+"""Files that are whole or absent, and the per-user cache."""
+
+from __future__ import annotations
+
+import _pickle  # The C half alone: `pickle` would add a millisecond to every start.
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+Stamps = dict[str, "tuple[int, int, int] | None"]
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def write_atomically(path: str | os.PathLike[str], content: bytes | str, mode: int = 0o666) -> None:
+    """A crash or a full disk leaves the old file, never half of the new one."""
+    partial = f"{os.fspath(path)}.{os.urandom(4).hex()}.part"
+    try:
+        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        os.replace(partial, path)
+    except BaseException:
+        if os.path.exists(partial):
+            os.unlink(partial)
+        raise
+
+
+def cache_folder() -> str:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
+    return os.path.join(base or os.path.expanduser("~/.cache"), "fair-grader")
+
+
+def stamps(paths: Iterable[str]) -> Stamps:
+    """What changes when a file does. The change time cannot be set back, as `mtime` can."""
+    found: Stamps = {}
+    for path in paths:
+        try:
+            stat = os.stat(path)
+            found[path] = (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+        except OSError:
+            found[path] = None
+    return found
+
+
+def recall(key: str) -> Any:
+    """What was remembered under `key`, or None if a file that it came from has changed."""
+    try:
+        with open(_cache_path(key), "rb") as file:
+            if os.name == "posix" and os.fstat(file.fileno()).st_uid != os.geteuid():
+                return None  # Another user's pickle could run code.
+            stored_key, sources = _pickle.load(file)
+            return _pickle.load(file) if (stored_key, sources) == (key, stamps(sources)) else None
+    except Exception:  # Whatever is wrong with a cache entry, it can be made again.
+        return None
+
+
+def remember(key: str, value: object, sources: Stamps) -> None:
+    try:
+        os.makedirs(cache_folder(), mode=0o700, exist_ok=True)
+        content = _pickle.dumps((key, sources)) + _pickle.dumps(value)
+        write_atomically(_cache_path(key), content, 0o600)
+    except OSError:
+        pass  # A read-only home costs time, and nothing else.
+
+
+def _cache_path(key: str) -> str:
+    from zlib import crc32
+
+    # Two installs, or two Pythons, must not read each other's entries.
+    return os.path.join(cache_folder(), f"{crc32(os.fsencode(key + __file__)):08x}.pickle")

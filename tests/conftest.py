@@ -1,0 +1,41 @@
+import os
+import shutil
+import tempfile
+
+import pytest
+from support import make_exercise
+
+from grader.build import current_suite
+from grader.exercise.locate import locate
+from grader.run.runner import Sandbox
+
+
+def pytest_configure(config):
+    """The tests neither read nor fill the cache of whoever runs them."""
+    folder = tempfile.mkdtemp(prefix="grader-tests-")
+    os.environ["XDG_CACHE_HOME"] = folder
+    os.environ.pop("GITHUB_STEP_SUMMARY", None)
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.fixture(scope="session")
+def nim():
+    return current_suite(locate("nim-tree"))
+
+
+@pytest.fixture(scope="session")
+def nim_sandbox(nim):
+    with Sandbox(nim) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture
+def exercise(tmp_path):
+    """Writes an exercise, and gives an object that grades source text against it."""
+    made = []
+
+    def make(yaml, solution, **files):
+        made.append(make_exercise(tmp_path / f"exercise{len(made)}", yaml, solution, **files))
+        return made[-1]
+
+    return make

@@ -1,0 +1,138 @@
+"""Helpers that drive the product as its users do."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from grader.build import current_suite
+from grader.grading import grade
+from grader.intake import load_submission
+from grader.model.program import Program
+from grader.run.languages import PYTHON
+from grader.run.runner import Sandbox
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "reference" / "nim_tree.py"
+WRONG_PILE = ROOT / "examples" / "wrong_pile.py"
+GRADE = [sys.executable, "-m", "grader"]
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's terminal and sandbox")
+
+
+def needs(*tools):
+    """Skips where a tool is missing, except in our own CI, which installs them all."""
+    missing = [tool for tool in tools if not shutil.which(tool)]
+    required = os.environ.get("GRADER_TESTS_NEED_ALL_TOOLS")
+    return pytest.mark.skipif(bool(missing) and not required, reason=f"needs {missing}")
+
+
+def python_of(version):
+    """The path of another Python, such as "3.10", if this machine has it."""
+    versions = Path.home().glob(f".pyenv/versions/{version}.*/bin/python")
+    for path in filter(None, [*versions, shutil.which(f"python{version}")]):
+        if run([path, "-c", ""]).returncode == 0:
+            return str(path)
+    return pytest.skip(f"needs Python {version}")
+
+
+def run(argv, env=None, **options):
+    options.setdefault("stdin", None if "input" in options else subprocess.DEVNULL)
+    return subprocess.run(
+        list(map(str, argv)),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env={**os.environ, "PYTHONUTF8": "1", **(env or {})},
+        **options,
+    )
+
+
+def cli(*args, **options):
+    grades = args and args[0] not in ("kit", "new", "build", "audit", "export", "doctor", "schema")
+    unprotected = ["--unprotected"] if grades and sys.platform != "linux" else []
+    return run([*GRADE, *args, *unprotected], **options)
+
+
+def cli_json(*args, **options):
+    done = cli(*args, "--format", "json", **options)
+    assert done.returncode in (0, 1), done.stderr
+    return json.loads(done.stdout)
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+    return path
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return path
+
+
+def git(folder, *args, **options):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    done = run(["git", "-C", folder, *identity, *args], **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def commit_all(folder, **options):
+    if not (folder / ".git").exists():
+        git(folder, "init", "-q", "-b", "main")
+    git(folder, "add", "-A")
+    git(folder, "commit", "-q", "-m", "work", **options)
+    return git(folder, "rev-parse", "HEAD")
+
+
+def python_program(source, name="nim_tree.py"):
+    return Program({name: source if isinstance(source, bytes) else source.encode()}, name, PYTHON)
+
+
+def lost(result):
+    return {skill.name for skill in result.skills if skill.score < skill.max_score}
+
+
+def scores(result):
+    return {skill.name: skill.score for skill in result.skills}
+
+
+def statuses(result):
+    return [case.status for case in result.cases]
+
+
+def said(result):
+    return "\n".join(f"{problem.finding.message} {problem.hint}" for problem in result.problems)
+
+
+class MadeExercise:
+    def __init__(self, folder):
+        self.folder, self.path = folder, folder / "exercise.yaml"
+
+    @property
+    def suite(self):
+        return current_suite(str(self.path))
+
+    def grade(self, source, name="work.py", pipes=False):
+        suite = self.suite
+        program = load_submission(str(write(self.folder / "handed in" / name, source)), suite)
+        with Sandbox(suite, pipes=pipes) as sandbox:
+            return grade(program, suite, sandbox, trusted=True)
+
+
+def make_exercise(folder, yaml, solution, **files):
+    """`files` are named by keyword: solution_c stands for solution.c."""
+    text = textwrap.dedent(yaml)
+    write(folder / "exercise.yaml", text if "reference:" in text else f"reference: solution.py\n{text}")
+    write(folder / "solution.py", solution)
+    for name, content in files.items():
+        write(folder / ".".join(name.rsplit("_", 1)), content)
+    return MadeExercise(folder)
