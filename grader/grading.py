@@ -87,7 +87,7 @@ class _Attempts:
         self, sandbox: Sandbox, case: Case, forms: tuple[Call, ...], limits: Limits
     ) -> Transcript:
         """The first form that works, or else the one that got furthest."""
-        tried = []
+        tried: list[tuple[bool, bool, int, int, Transcript]] = []
         for call in forms:
             run = self._runner.run(sandbox, case, call, limits, False)
             if run.stop:

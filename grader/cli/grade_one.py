@@ -78,7 +78,9 @@ def _graded(args: Namespace, suite: Suite, program: Program, trusted: bool) -> R
         from grader.build.public import named
 
         suite = named(suite, args.case)
-    with Sandbox(suite, pipes=args.pipes) as sandbox:
+    # Other people's work may lie beside the submission.
+    beside = os.path.dirname(os.path.abspath(args.submission or "."))
+    with Sandbox(suite, (beside,), args.pipes) as sandbox:
         return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
 
 

@@ -10,7 +10,10 @@ from grader.exercise.locate import DEFAULT
 def parser_for(prog: str, doc: str | None) -> argparse.ArgumentParser:
     """A module's docstring is its help: the first paragraph above the options, the rest below."""
     description, _, epilog = (doc or "").partition("\n\n")
-    formatter = argparse.RawDescriptionHelpFormatter
+
+    def formatter(prog: str) -> argparse.HelpFormatter:
+        return argparse.RawDescriptionHelpFormatter(prog, width=80)
+
     return argparse.ArgumentParser(prog, None, description, epilog, formatter_class=formatter)
 
 

@@ -1,4 +1,4 @@
-"""Compares a run with its golden outputs. Pure functions: nothing here starts or writes anything."""
+"""Compares a run with its golden outputs. Pure functions: they start and write nothing."""
 
 from __future__ import annotations
 

@@ -15,4 +15,5 @@ def compare_output(expected: str, actual: str, case: Case, context: Context) -> 
             "lacks the line break at its end" if actual < expected else "has an extra line break"
         )
         return Verdict((Finding("answer", "last line break", f"The output {fault}."),))
-    return compare_lines(*(text.split("\n") if text else [] for text in (expected, actual)))
+    wanted, found = (text.split("\n") if text else [] for text in (expected, actual))
+    return compare_lines(wanted, found)

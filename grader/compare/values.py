@@ -70,7 +70,7 @@ def _parse(text: str) -> ast.expr | None:
         tree = ast.parse(text, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    # Only a forged report holds other syntax, and long chains of it would overflow our stack.
+    # Only a forged report holds other syntax, whose long chains would overflow our stack.
     plain = (ast.Constant, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.Name, ast.Load, ast.keyword)
     for node in ast.walk(tree):
         if isinstance(node, ast.Call | ast.UnaryOp | ast.BinOp):
@@ -86,7 +86,9 @@ def _parse(text: str) -> ast.expr | None:
 def _differ(one: ast.expr, other: ast.expr, tolerance: float, path: str) -> _Difference | None:
     a, b = _number(one), _number(other)
     if a is not None and b is not None:
-        inexact = (isinstance(a, float) and abs(b) < 1e308) or (isinstance(b, float) and abs(a) < 1e15)
+        inexact = (isinstance(a, float) and abs(b) < 1e308) or (
+            isinstance(b, float) and abs(a) < 1e15
+        )
         return None if a == b or (inexact and is_close(a, b, tolerance)) else (path, one, other)
     wanted, found = _members(one), _members(other)
     if type(one) is not type(other) or wanted.keys() != found.keys():
@@ -105,7 +107,7 @@ def _members(node: ast.expr) -> dict[str, ast.expr]:
         return {f"[{ast.unparse(key) if key else ''}]": item for key, item in pairs}
     if isinstance(node, ast.Call):
         fields = {f".{field.arg}": field.value for field in node.keywords}
-        return {".__class__": node.func, **fields, **{"": item for item in node.args[:1]}}
+        return {".__class__": node.func, **fields, **({"": node.args[0]} if node.args else {})}
     return {}
 
 

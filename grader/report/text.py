@@ -50,7 +50,8 @@ def _scores(result: Result) -> list[_Line]:
     width = max(len(skill.name) for skill in result.skills)
     for skill in result.skills:
         done = skill.score == skill.max_score
-        row = f"  [{'x' if done else ' '}] {skill.name:{width}}  {skill.score:>5} / {skill.max_score:<5} "
+        box = "[x]" if done else "[ ]"
+        row = f"  {box} {skill.name:{width}}  {skill.score:>5} / {skill.max_score:<5} "
         first, *rest = _wrapped(skill.about, " " * len(row))
         colour = _GREEN if done else _RED
         lines += [(line, colour) for line in ((row + first.strip()).rstrip(), *rest)]

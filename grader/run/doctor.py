@@ -79,7 +79,7 @@ def examine(pipes: bool) -> tuple[tuple[str, ...], list[Trial]]:
                     stopped("import time; x = b'x' * (300 << 20); time.sleep(.1)"),
                 ),
                 ("output", "print without end", stopped("for _ in range(99999): print('x' * 99)")),
-                ("disk", "fill the disk", stopped(files + "\nimport time; time.sleep(.1)")),
+                ("disk", "fill the disk", stopped(f"{files}; __import__('time').sleep(.01)")),
                 ("processes", "start threads without end", stopped(threads + "\ntime.sleep(.1)")),
             ]
             return sandbox.launcher(PYTHON).means, [Trial(*attempt) for attempt in attempts]

@@ -11,9 +11,9 @@ from grader.model.program import Language
 from grader.storage import cache_folder
 
 # Not all of /usr or /etc: people keep course material in /usr/src, and secrets in /etc.
-_PREFIX_PARTS = ("bin", "lib", "lib64", "libexec", "include")
+_PREFIXES = ("", "/usr", "/usr/local")
+_TO_RUN, _TO_BUILD = ("bin", "lib", "lib64"), ("libexec", "include")
 _SYSTEM = (
-    *(f"{top}/{part}" for top in ("", "/usr", "/usr/local") for part in _PREFIX_PARTS),
     *(f"/usr/share/{part}" for part in ("terminfo", "zoneinfo", "locale", "java", "nodejs")),
     *(f"/etc/{part}" for part in ("ld.so.cache", "alternatives", "terminfo", "crypto-policies")),
     "/etc/ssl/openssl.cnf",
@@ -36,7 +36,7 @@ def locate(argv: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def readable(language: Language) -> list[str]:
-    prefixes = {sys.prefix, sys.base_prefix}
+    prefixes = {sys.prefix, sys.base_prefix, *_PREFIXES}
     paths = [*_SYSTEM, os.path.join(sys.prefix, "pyvenv.cfg"), *language.readable]
     if site.ENABLE_USER_SITE and site.USER_SITE:
         paths.append(site.USER_SITE)
@@ -48,8 +48,9 @@ def readable(language: Language) -> list[str]:
                 prefixes.add(os.path.dirname(os.path.dirname(tool)))
     if language.name == "java":
         paths += [f"/etc/{name}" for name in os.listdir("/etc") if name.startswith("java")]
-        paths += [os.path.join(prefix, "conf") for prefix in prefixes]
-    paths += [os.path.join(prefix, part) for prefix in prefixes for part in _PREFIX_PARTS]
+        paths += [f"{prefix}/conf" for prefix in prefixes]
+    parts = _TO_RUN + _TO_BUILD * bool(language.run)
+    paths += [f"{prefix}/{part}" for prefix in prefixes for part in parts]
     return sorted({path for path in paths if os.path.exists(path)})
 
 
@@ -58,4 +59,4 @@ def unreadable(secrets: tuple[str, ...]) -> list[str]:
     sites = site.getsitepackages(list({sys.prefix, sys.base_prefix}))
     bundled = [os.path.join(folder, "grader", "bundled") for folder in sites]
     paths = {*secrets, *bundled, os.path.join(_PACKAGE, "bundled"), cache_folder()}
-    return sorted({os.path.realpath(path) for path in paths if os.path.exists(path)})
+    return [os.path.realpath(path) for path in sorted(paths) if os.path.exists(path)]

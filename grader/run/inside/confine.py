@@ -18,11 +18,13 @@ _NO_ROOT_NO_FIXUP = 0b1111  # Securebits: user 0 is nothing special, and that ca
 
 def confine(plan: dict[str, Any], way: str, scratch: str, outer_pid: int) -> list[str]:
     """Returns the names of the means that took hold."""
-    readable, secrets, without = plan["readable"], plan["secrets"], plan["without"]
+    secrets, without = plan["secrets"], plan["without"]
+    real = {path: _real_path(path) for path in plan["readable"]}
+    readable = sorted(set(real.values()))
     means = []
     has_landlock = "landlock" not in without and landlock.version() > 0
     if way:
-        namespaces.change_root(readable, secrets, plan["disk"], plan["most_files"])
+        namespaces.change_root(real, secrets, plan["disk"], plan["most_files"])
         means.append("namespaces")
         if not plan["filter"] and namespaces.leave_network():  # Slow, and seccomp does as much.
             means.append("network namespace")
@@ -40,9 +42,9 @@ def confine(plan: dict[str, Any], way: str, scratch: str, outer_pid: int) -> lis
     elif "user" in means and not any(os.access(path, os.R_OK) for path in secrets):
         means.append("file modes")
     if has_landlock:
-        own_proc = ["/proc"] if way else []
+        # The new root holds nothing but what is readable.
         landlock.restrict(
-            readable + own_proc, [] if way else secrets, [scratch, *namespaces.DEVICES]
+            ["/"] if way else readable, [] if way else secrets, [scratch, *namespaces.DEVICES]
         )
         means.append("landlock")
         if landlock.version() >= landlock.SCOPES_SINCE:
@@ -86,8 +88,16 @@ def _become_another_user(scratch: str, outer_pid: int) -> bool:
     return False
 
 
+def _real_path(path: str) -> str:
+    """The kernel's answer, in a fifth of the time that os.path.realpath takes."""
+    descriptor = os.open(path, os.O_PATH)
+    try:
+        return os.readlink(f"/proc/self/fd/{descriptor}")
+    finally:
+        os.close(descriptor)
+
+
 def _open_to_all(path: str) -> bool:
-    path = os.path.realpath(path)
     if not os.stat(path).st_mode & 0o004:
         return False
     while (path := os.path.dirname(path)) != "/":

@@ -42,7 +42,7 @@ def restrict(readable: list[str], secrets: list[str], writable: list[str]) -> No
         os.close(descriptor)
 
     # Landlock can only allow, so a folder with a secret in it is allowed entry by entry.
-    pending = list({os.path.realpath(path) for path in readable})
+    pending = list(readable)
     while pending:
         path = pending.pop()
         if any(secret.startswith(path + "/") for secret in secrets):

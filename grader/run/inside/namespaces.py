@@ -17,29 +17,21 @@ _LINKS = {"fd": "/proc/self/fd", "shm": SCRATCH}
 _LINKS |= {name: f"fd/{number}" for number, name in enumerate(("stdin", "stdout", "stderr"))}
 
 
-def available() -> str:
-    """ "plain" with root's powers, "user" through a user namespace, or "" for neither.
+def enter() -> str:
+    """How it was done: "plain" with root's powers, through a "user" namespace, or "" not at all.
 
-    It is tried in a child, because Ubuntu lets the first step succeed and refuses the second.
+    The next child of this process is the first of the new process namespace. An OSError means
+    that the machine allowed the first step and refused a later one, as Ubuntu can.
     """
-    for way in ("plain", "user") if os.geteuid() == 0 else ("user",):
-        if (child := os.fork()) == 0:
-            try:
-                enter(way, _MOUNT | _PID)
-                _mount("tmpfs", _STAGE, "tmpfs")
-                os.chroot(_STAGE)
-                os._exit(0)
-            finally:
-                os._exit(1)
-        if os.waitpid(child, 0)[1] == 0:
-            return way
-    return ""
-
-
-def enter(way: str, kinds: int = _MOUNT | _PID | _IPC) -> None:
-    """The next child of this process is the first of the new process namespace."""
     user, group = os.geteuid(), os.getegid()
-    kernel.call("unshare", kinds | (_USER if way == "user" else 0))
+    for way in ("plain", "user") if user == 0 else ("user",):
+        try:
+            kernel.call("unshare", _MOUNT | _PID | _IPC | (_USER if way == "user" else 0))
+            break
+        except OSError:
+            continue
+    else:
+        return ""
     if way == "user":
         maps = {"setgroups": "deny", "uid_map": f"{user} {user} 1", "gid_map": f"{group} {group} 1"}
         for name, text in maps.items():
@@ -47,6 +39,7 @@ def enter(way: str, kinds: int = _MOUNT | _PID | _IPC) -> None:
                 with open(path, "wb", buffering=0) as file:
                     file.write(text.encode())
     _mount("none", "/", flags=_RECURSIVE | _PRIVATE)
+    return way
 
 
 def leave_network() -> bool:
@@ -57,8 +50,8 @@ def leave_network() -> bool:
     return True
 
 
-def change_root(readable: list[str], secrets: list[str], disk: int, most_files: int) -> None:
-    real = {path: os.path.realpath(path) for path in readable}
+def change_root(real: dict[str, str], secrets: list[str], disk: int, most_files: int) -> None:
+    """`real` holds each readable path, with where its links lead."""
     tops: list[str] = []
     for path in sorted(set(real.values())):
         if not _within(path, tops):
@@ -92,12 +85,13 @@ def change_root(readable: list[str], secrets: list[str], disk: int, most_files: 
 
 
 def _within(path: str, folders: list[str]) -> bool:
-    return any(path == folder or path.startswith(folder + "/") for folder in folders)
+    return any(map(f"{path}/".startswith, [folder + "/" for folder in folders]))
 
 
 def _bind(source: str, target: str, read_only: bool) -> None:
     is_folder = os.path.isdir(source)
-    os.makedirs(target if is_folder else os.path.dirname(target), exist_ok=True)
+    if not os.path.isdir(folder := target if is_folder else os.path.dirname(target)):
+        os.makedirs(folder)
     if not is_folder:
         os.close(os.open(target, os.O_CREAT | os.O_WRONLY))
     _mount(source, target, flags=_BIND | _RECURSIVE)

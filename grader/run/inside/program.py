@@ -30,7 +30,12 @@ class _SeededRandom:
         spec: Any = PathFinder.find_spec(name, path) if name == "random" else None
         if spec and os.path.dirname(spec.origin or "") == os.path.dirname(os.__file__):
             load = spec.loader.exec_module
-            spec.loader.exec_module = lambda module: (load(module), _tame(module))
+
+            def load_and_tame(module: object) -> None:
+                load(module)
+                _tame(module)
+
+            spec.loader.exec_module = load_and_tame
         return spec
 
 

@@ -14,10 +14,10 @@ import marshal
 import os
 import resource
 import select
+import struct
 import sys
-from termios import TIOCSCTTY
 
-from grader.run.inside import WARM_MODULES, confine, kernel, keyboard, namespaces, program
+from grader.run.inside import WARM_MODULES, calls, confine, kernel, keyboard, namespaces, program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,20 +28,17 @@ _REPORT = 3
 
 
 def main(clean: set[str]) -> NoReturn:
+    gc.disable()  # Until a program starts.
     control = _socket.socket(fileno=fcntl.fcntl(0, fcntl.F_DUPFD, 200))
     try:
         os.closerange(_REPORT, control.fileno())
         os.closerange(control.fileno() + 1, 1 << 20)
         os.umask(0o022)
-        way = namespaces.available()
-        _rehearse()
         plan = marshal.loads(control.recv(_MESSAGE))
-        way = "" if "namespaces" in plan["without"] else way
+        way = namespaces.enter() if plan["namespaces"] else ""
         outer_pid = os.getpid()
         scratch = namespaces.SCRATCH if way else plan["scratch"]
-        if way:
-            namespaces.enter(way)
-        else:
+        if not way:
             os.mkdir(scratch, 0o700)
         if server := os.fork():
             _clean_up_after(server, control, "" if way else scratch)
@@ -51,11 +48,6 @@ def main(clean: set[str]) -> NoReturn:
         control.send(marshal.dumps(f"{type(error).__name__}: {error}"))
     finally:
         os._exit(0)
-
-
-def _rehearse() -> None:
-    """Pay once for what the compiler sets up on first use."""
-    program.calls.compile_statements(b"def f(x):\n    return [x for x in f'{x}']", "")
 
 
 def _clean_up_after(server: int, control: _socket.socket, scratch: str) -> NoReturn:
@@ -84,60 +76,72 @@ class _Server:
         shared = "seccomp" in means and not self._isolated
         self._case_filter: bytes = plan["case_filter"] if shared else b""
         self._placeholder: bytes = plan["placeholder"]
+        self._take_terminal: int = plan["take_terminal"]
         self._warm: dict[str, Any] = {}
-        self._needs: dict[str, list[str]] = {}
-        self._woken, wake = os.pipe()
-        os.set_blocking(wake, False)
+        self._loaded: set[str] = set()
+        self._orders, self._orders_end = os.pipe()
         for stream in (0, 1, 2):
-            os.dup2(wake if stream else self._woken, stream)
+            os.dup2(self._orders, stream)  # Until a case has its terminal.
         keyboard.install()
         os.chdir(scratch)
         os.environ.clear()
         os.environ.update(plan["environment"], HOME=scratch, TMPDIR=scratch)
         program.prepare(clean)
         kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
-        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # Process 1 is deaf to what it leaves be.
-        _signal.signal(_signal.SIGCHLD, lambda *_: None)
-        _signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+        _signal.pthread_sigmask(_signal.SIG_BLOCK, [_signal.SIGINT])
 
     def serve(self) -> None:
-        folder = os.open(".", os.O_RDONLY).to_bytes(4, sys.byteorder)
-        rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, folder)]
+        """Each child is forked ahead of its case, while the grader is busy with the last one."""
+        shared = struct.pack("2i", os.open(".", os.O_RDONLY), self._orders_end)
+        rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, shared)]
         self._control.sendmsg([marshal.dumps(self._means)], rights)
+        os.close(self._orders_end)
+        calls.compile_statements(b"x = 1", "")  # Pay once for what the compiler sets up at first.
         gc.freeze()
-        while True:
-            message, rights, _, _ = self._control.recvmsg(_MESSAGE, 64)
-            if not message:
-                return
-            if not rights:
-                continue  # An order to stop a case that had just ended.
-            modules = message.decode().split()[1:]
-            self._warm_up(modules)
-            descriptors = memoryview(rights[0][2]).cast("i")
+        for number in range(sys.maxsize):
             if (child := os.fork()) == 0:
-                self._become_case(modules, *descriptors)
-            for descriptor in descriptors:
+                self._become_case()
+            order = self._await(child, b"%d" % number)
+            ending = self._see_out(child)
+            if order is None:
+                return
+            self._control.send(marshal.dumps(ending))
+            self._warm_up(order)
+
+    def _await(self, child: int, number: bytes) -> list[str] | None:
+        """Until the child ends, or is ordered to by its number. None if the grader has gone.
+
+        An order may name modules to load before the next fork.
+        """
+        try:
+            watched, patience = [self._orders, os.pidfd_open(child)], None
+        except (OSError, AttributeError):  # Linux before 5.3, and gVisor.
+            watched, patience = [self._orders], 0.001
+        try:
+            while not os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                if self._orders in select.select(watched, [], [], patience)[0]:
+                    last = os.read(self._orders, 4096).splitlines()[-1:]
+                    if not last or last[0].split()[0] == number:
+                        os.kill(child, _signal.SIGKILL)
+                        return last[0].decode().split()[1:] if last else None
+            return []
+        finally:
+            for descriptor in watched[1:]:
                 os.close(descriptor)
-            self._control.send(marshal.dumps(self._see_out(child)))
 
     def _warm_up(self, modules: list[str]) -> None:
-        """Load modules here, but keep them out of sight of programs that do not import them."""
+        """Load modules here, but keep them out of sight of programs that import none."""
         for name in modules:
-            if name in WARM_MODULES and name not in self._needs:
+            if name in WARM_MODULES and name not in self._loaded:
                 before = set(sys.modules)
                 sys.modules.update(self._warm)
                 __import__(name)
-                self._needs[name] = [loaded for loaded in sys.modules if loaded not in before]
-                self._warm.update({key: sys.modules.pop(key) for key in self._needs[name]})
+                self._warm = {key: sys.modules.pop(key) for key in sys.modules.keys() - before}
+                self._loaded.add(name)
                 gc.freeze()
 
     def _see_out(self, child: int) -> tuple[int, float, int]:
-        """Wait until the case ends or is stopped, then end everything that it started."""
-        while not os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-            if self._control in select.select([self._control, self._woken], [], [])[0]:
-                os.kill(child, _signal.SIGKILL)
-                break
-            os.read(self._woken, 4096)
+        """End everything that the case started. Returns its status, CPU time and memory."""
         self._kill_all(child)
         _, status, usage = os.wait4(child, 0)
         try:
@@ -157,30 +161,31 @@ class _Server:
         except ProcessLookupError:
             pass
 
-    def _become_case(self, modules: list[str], terminal: int, errors: int, link: int) -> NoReturn:
+    def _become_case(self) -> NoReturn:
         try:
-            _signal.set_wakeup_fd(-1)
-            _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)
-            _signal.signal(_signal.SIGINT, _signal.default_int_handler)
+            _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
             os.setsid()
-            fcntl.ioctl(terminal, TIOCSCTTY, 0)
-            for number, descriptor in enumerate((terminal, terminal, errors, link)):
-                os.dup2(descriptor, number)
-            os.closerange(_REPORT + 1, 256)
             kernel.prctl(kernel.SET_DUMPABLE, 1)  # The grader looks at what it is waiting for.
             if self._case_filter:
                 own_id = os.getpid().to_bytes(4, sys.byteorder)
                 kernel.load_filter(self._case_filter.replace(self._placeholder, own_id))
+            _, rights, _, _ = self._control.recvmsg(1, 64)
+            terminal, errors, link = struct.unpack("3i", rights[0][2])
+            fcntl.ioctl(terminal, self._take_terminal, 0)
+            for number, descriptor in enumerate((terminal, terminal, errors, link)):
+                os.dup2(descriptor, number)
+            os.closerange(_REPORT + 1, 256)
             request = b""
             while piece := os.read(_REPORT, 1 << 16):
                 request += piece
-            cpu, memory, argv, entry, args, *rest = marshal.loads(request)
+            cpu, memory, modules, argv, entry, args, *rest = marshal.loads(request)
             confine.lower(resource.RLIMIT_CPU, cpu)
             confine.lower(resource.RLIMIT_DATA, memory)
             if argv:
                 _execute([*argv, *args])
-            for name in modules:
-                sys.modules.update({key: self._warm[key] for key in self._needs[name]})
+            if modules:
+                sys.modules.update(self._warm)
+            gc.enable()
             program.Run(self._scratch, _REPORT).start(entry, args, *rest)
         except BaseException as error:
             os.write(_REPORT, b"\xff\xff\xff\xff" + repr(error).encode())

@@ -9,8 +9,6 @@ import select
 import struct
 import termios
 
-from pexpect.fdpexpect import fdspawn
-
 from grader.errors import GraderError
 from grader.run import scratch
 from grader.run.linux import procfs
@@ -18,6 +16,8 @@ from grader.run.seam import MEGABYTE, Ending, Job, Process, Usage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from grader.run.linux.launcher import ForkLauncher
 
 _CHUNK = 1 << 16
@@ -33,7 +33,6 @@ class Terminal(Process):
         self._ours, self._theirs = os.openpty()
         _plain_mode(self._theirs)
         os.set_blocking(self._ours, False)
-        self._screen = fdspawn(self._ours, use_poll=True)
         self._errors, errors = os.pipe()
         self._link, link = _socket.socketpair()
         self._side = {self._errors: bytearray(), self._link.fileno(): bytearray()}
@@ -45,11 +44,11 @@ class Terminal(Process):
         # Sampling holds the case to its limits. These stop it if we are too late.
         cpu = int(job.limits.cpu) + 2
         memory = 2 * job.limits.memory * MEGABYTE + _RESERVED_BY_RUNTIMES * self._native
-        request = (cpu, memory, job.argv, job.entry, job.args, job.setup, job.script, job.code)
+        what = (job.argv, job.entry, job.args, job.setup, job.script, job.code)
+        request = (cpu, memory, bool(job.modules), *what)
         try:
-            order = " ".join(("run", *job.modules)).encode()
             launcher.control.sendmsg(
-                [order], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)]
+                [b"!"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)]
             )
             os.close(errors)
             link.close()
@@ -57,6 +56,9 @@ class Terminal(Process):
             self._link.shutdown(_socket.SHUT_WR)
         except OSError as error:
             raise GraderError(f"The sandbox stopped working: {error}") from error
+        from pexpect.fdpexpect import fdspawn  # Only now, while the first case compiles.
+
+        self._screen: Any = fdspawn(self._ours, use_poll=True)
 
     def read(self, timeout: float) -> bytes | None:
         if self._ended:
@@ -104,7 +106,7 @@ class Terminal(Process):
     def finish(self) -> Ending:
         try:
             if not self._ended:
-                self._launcher.control.send(b"stop")
+                self._launcher.stop()
             status, cpu, memory = self._ended or self._await_end()
         finally:
             self._link.close()
@@ -136,13 +138,9 @@ class Terminal(Process):
             self._poll.unregister(descriptor)
 
     def _await_end(self) -> tuple[int, float, int]:
-        message = self._launcher.control.recv(4096)
-        ended: tuple[int, float, int] | str = marshal.loads(message) if message else "it was killed"
-        if isinstance(ended, str):
-            raise GraderError(f"The sandbox stopped working: {ended}")
+        self._ended = self._launcher.await_end()
         self._poll.unregister(self._launcher.control)
-        self._ended = ended
-        return ended
+        return self._ended
 
 
 def _plain_mode(terminal: int) -> None:

@@ -1,0 +1,41 @@
+"""Times whole commands, interleaved, and judges ratios from the one run."""
+
+import os
+import statistics
+import subprocess
+import time
+
+missed = []
+
+
+def once(argv, cwd=None, expect="", given=b""):
+    """Wall seconds and peak megabytes. `expect` proves that the command did its job."""
+    started = time.perf_counter()
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(list(map(str, argv)), cwd=cwd, **pipes) as child:
+        child.stdin.write(given)
+        child.stdin.close()
+        output = child.stdout.read().decode()
+        _, _, usage = os.wait4(child.pid, 0)
+    seconds = time.perf_counter() - started
+    assert expect in output, f"{argv} printed:\n{output[-2000:]}"
+    return seconds, usage.ru_maxrss / 1024
+
+
+def interleaved(runs, **commands):
+    """Each command is a function that returns what `once` does. The first round is a warm-up."""
+    rounds = [{name: run() for name, run in commands.items()} for _ in range(runs + 1)][1:]
+    medians = {}
+    for name in commands:
+        seconds, megabytes = zip(*(row[name] for row in rounds), strict=True)
+        medians[name] = statistics.median(seconds), max(megabytes)
+        spread = f"{min(seconds):.3f} to {max(seconds):.3f}"
+        print(f"{name:28} {medians[name][0]:8.3f} s  ({spread})  {max(megabytes):4.0f} MB", flush=True)
+    return medians
+
+
+def target(name, value, least=0, most=float("inf")):
+    met = least <= value <= most
+    bound = f"at least {least}" if least else f"at most {most}"
+    print(f"  {name}: {value:.2f} ({bound}) {'met' if met else 'MISSED'}", flush=True)
+    missed.extend([name] * (not met))

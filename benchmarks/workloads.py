@@ -1,0 +1,71 @@
+"""The same five cases, set up for each tool, and submissions that are new every time."""
+
+import itertools
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT / "reference" / "nim_tree.py"
+GRADE = str(Path(sys.executable).with_name("grade"))
+FIVE_CASES = [["abc", "2", "6"], ["3"], ["5"], ["7"], ["8"]]
+_serial = itertools.count()
+
+GRADESCOPE = """
+import json, subprocess, sys, unittest
+from gradescope_utils.autograder_utils.decorators import weight
+from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
+
+class Tests(unittest.TestCase):
+    pass
+
+def make(typed, expected):
+    @weight(20)
+    def test(self):
+        done = subprocess.run([sys.executable, sys.argv[1]], input=typed, text=True,
+                              capture_output=True, timeout=10)
+        self.assertEqual(done.stdout, expected)
+    return test
+
+for number, case in enumerate(json.load(open("expected.json"))):
+    setattr(Tests, f"test_{number}", make(*case))
+JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Tests))
+"""
+CHECK50 = """
+@check50.check()
+def case_{number}():
+    "case {number}"
+    program = check50.run("{python} nim.py")
+    for line in {lines}:
+        program.stdin(line, prompt=True)
+    program.stdout({tree!r}, regex=False).exit(0)
+"""
+
+
+def new_text(source=None):
+    """Different code each time, so that no tool can reuse a result."""
+    return f"{source or REFERENCE.read_text()}\nSERIAL = {next(_serial)}\n"
+
+
+def set_up(folder):
+    """Writes the five cases for `grade`, gradescope-utils and check50."""
+    exercise = {
+        "reference": str(REFERENCE),
+        "compare": {"labels": {"level": ["MAX", "MIN"]}},
+        "cases": [{"input": lines} for lines in FIVE_CASES],
+    }
+    (folder / "five.yaml").write_text(json.dumps(exercise))
+    expected, checks = [], "import check50\n"
+    for number, lines in enumerate(FIVE_CASES):
+        typed = "\n".join(lines) + "\n"
+        done = subprocess.run([sys.executable, REFERENCE], input=typed, text=True, capture_output=True)
+        expected.append([typed, done.stdout])
+        tree = done.stdout.rpartition(": ")[2]
+        checks += CHECK50.format(number=number, python=sys.executable, lines=lines, tree=tree)
+    (folder / "expected.json").write_text(json.dumps(expected))
+    (folder / "gradescope.py").write_text(GRADESCOPE)
+    (folder / "checks").mkdir()
+    (folder / "checks" / "__init__.py").write_text(checks)
+    (folder / "checks" / ".cs50.yml").write_text("check50: true\n")
+    (folder / "work").mkdir()
