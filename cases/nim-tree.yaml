@@ -143,7 +143,8 @@ cases:
           - |
             node = node_with([5], "$level")
             node.build()
-            bool(children_of(node)) and follows_own_split(node)
+            right = [[5], [[1, 4], [[1, 1, 3], [[1, 1, 1, 2]]]], [[2, 3], [[1, 2, 2]]]]
+            children_of(node) and follows_own_split(node) and right
       - name: print_tree() of a small tree
         ignore: [answer, arguments]
         either: {level: [MAX, Max], how: ['"", True', ""]}

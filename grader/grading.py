@@ -32,14 +32,12 @@ def grade(
     protections = sandbox.launcher(program.language).protections
     if not (trusted or "files" in protections or program.digest() in suite.own_programs):
         raise UnprotectedError
-    runs = run_program(program, suite, sandbox, jobs)
+    runs = run_program(Runner(program, suite, sandbox), suite, sandbox, jobs)
     return assess(program, suite, runs).but(protections=protections)
 
 
-def run_program(
-    program: Program, suite: Suite, sandbox: Sandbox, jobs: int = 1
-) -> list[Transcript]:
-    attempts = _Attempts(Runner(program, suite, sandbox), suite)
+def run_program(runner: Runner, suite: Suite, sandbox: Sandbox, jobs: int = 1) -> list[Transcript]:
+    attempts = _Attempts(runner, suite)
     runs = run_cases(suite.cases, attempts.attempt, sandbox, jobs)
     return attempts.with_fallbacks(runs, sandbox)
 
@@ -48,6 +46,10 @@ def assess(program: Program, suite: Suite, runs: list[Transcript]) -> Result:
     reading, verdicts = best_reading(suite, runs)
     if any(case.rules for case in suite.cases):
         verdicts = _with_rules(program, suite, verdicts)
+    for at, case in enumerate(suite.cases):
+        if case.name in suite.waived:  # It passes, but is no evidence for a skill's other cases.
+            judged = tuple(aspect for skill in suite.skills for aspect in skill.judges)
+            verdicts[at] = Verdict(slight=judged)
     return score(suite, program, runs, verdicts, reading)
 
 

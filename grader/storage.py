@@ -8,7 +8,7 @@ import os
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    from typing import Any, BinaryIO
 
 Stamps = dict[str, "tuple[int, int, int] | None"]
 
@@ -18,17 +18,34 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         return file.read()
 
 
+class replacing:
+    """Opens a file to write. A crash or a full disk leaves the old one, never half of the new."""
+
+    def __init__(self, path: str | os.PathLike[str], mode: int = 0o666) -> None:
+        self._path, self._mode = path, mode
+        self._partial = f"{os.fspath(path)}.{os.urandom(4).hex()}.part"
+
+    def __enter__(self) -> BinaryIO:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+        self._file = open(os.open(self._partial, flags, self._mode), "wb")
+        return self._file
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        try:
+            self._file.close()
+            if not failure:
+                os.replace(self._partial, self._path)
+        except BaseException:
+            failure = True
+            raise
+        finally:
+            if failure:
+                os.unlink(self._partial)
+
+
 def write_atomically(path: str | os.PathLike[str], content: bytes | str, mode: int = 0o666) -> None:
-    """A crash or a full disk leaves the old file, never half of the new one."""
-    partial = f"{os.fspath(path)}.{os.urandom(4).hex()}.part"
-    try:
-        with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
-        os.replace(partial, path)
-    except BaseException:
-        if os.path.exists(partial):
-            os.unlink(partial)
-        raise
+    with replacing(path, mode) as file:
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
 
 
 def cache_folder() -> str:

@@ -10,7 +10,9 @@ def only(suite: Suite, cases: list[Case]) -> Suite:
     """Each skill keeps the share of its points that rests on these cases."""
     skills = [
         skill.but(
-            points=round(skill.points * _weight(skill, cases) / _weight(skill, suite.cases), 6)
+            points=round(
+                skill.points * _weight(skill, cases) / (_weight(skill, suite.cases) or 1), 6
+            )
         )
         for skill in suite.skills
         if any(skill.name in case.skills for case in cases)

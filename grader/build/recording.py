@@ -48,13 +48,16 @@ def record(exercise: Exercise) -> Recording:
         again = Recorder(exercise.reference, names[0], exercise, other)
         for (case, origin), first in zip(cases, answers[0], strict=True):
             again.confirm(case, origin, first)
-    expected, count = {}, len(exercise.readings)
-    for case, *by_program in zip(suite.cases, *answers, strict=True):
-        extra = [answer for more in by_program[count:] for answer in more]
-        by_reading = [_distinct([*own, *extra]) for own in by_program[:count]]
-        is_uniform = all(own == by_reading[0] for own in by_reading)
-        expected[case.name] = tuple(by_reading[:1] if is_uniform else by_reading)
-    return Recording(expected)
+    count = len(exercise.readings)
+    pairs = zip(suite.cases, *answers, strict=True)
+    return Recording({case.name: by_reading(by_program, count) for case, *by_program in pairs})
+
+
+def by_reading(by_program: list[Answers], readings: int) -> tuple[Answers, ...]:
+    """The programs after the readings are those that are right under any of them."""
+    extra = [answer for more in by_program[readings:] for answer in more]
+    accepted = [_distinct([*own, *extra]) for own in by_program[:readings]]
+    return tuple(accepted[:1] if all(own == accepted[0] for own in accepted) else accepted)
 
 
 class Recorder:
@@ -63,12 +66,12 @@ class Recorder:
         self._who = who
 
     def answers(self, case: Case, origin: Origin) -> Answers:
-        return self._answers(case.but(limits=for_reference(case.limits)), origin)
+        return self.within_limits(case.but(limits=for_reference(case.limits)), origin)
 
     def confirm(self, case: Case, origin: Origin, first: Answers) -> None:
         """It does the same again, and leaves room for a slower program."""
         limits = with_room(case.limits, first)
-        second = self._answers(case.but(limits=limits.but(cpu=limits.cpu / _HEADROOM)), origin)
+        second = self.within_limits(case.but(limits=limits.but(cpu=limits.cpu / _HEADROOM)), origin)
         if second != first:
             raise self._refusal(
                 case,
@@ -77,15 +80,17 @@ class Recorder:
                 "os.urandom. Python's `random` is seeded for you.",
             )
 
-    def _answers(self, case: Case, origin: Origin) -> Answers:
-        runs = [
-            self._runner.run(self._sandbox, case, call, case.limits, True)
-            for call in case.calls or (None,)
-        ]
-        faults = [_fault(case, origin, run) for run in runs]
-        sound = [_golden(case, run) for run, fault in zip(runs, faults, strict=True) if not fault]
-        if not sound:
+    def within_limits(self, case: Case, origin: Origin) -> Answers:
+        faults = []
+        # The first form that the reference can run says what every form must give.
+        for call in case.calls or (None,):
+            run = self._runner.run(self._sandbox, case, call, case.limits, True)
+            faults.append(_fault(case, origin, run))
+            if not faults[-1]:
+                break
+        else:
             raise self._refusal(case, origin, faults[0])
+        sound = [_golden(case, run)]
         if origin.any_of:
             run = self._runner.run(self._sandbox, case, origin.any_of, case.limits, True)
             listed = ast.parse(run.value or "None", mode="eval").body

@@ -31,6 +31,12 @@ def main() -> NoReturn:
     end(lambda: _run("submission", "grade", argv))
 
 
+def check_main(engine: str) -> NoReturn:
+    """The kit's `check.py`."""
+    hurry()
+    end(lambda: _run("check", "python check.py", sys.argv[1:], engine=engine))
+
+
 def hurry() -> None:
     """For a process that grades once and ends."""
     from grader.run.interpreter import warm_up
@@ -75,11 +81,12 @@ def explain(error: Exception) -> str:
     return "The grader itself failed:\n" + "".join(traceback.format_exception(error))
 
 
-def _run(name: str, prog: str, argv: list[str]) -> int:
+def _run(name: str, prog: str, argv: list[str], **known: str) -> int:
     from grader.cli.options import parser_for
 
     module = __import__(f"{__name__}.{name}", fromlist=["_"])
     parser = parser_for(prog, module.__doc__)
     module.add_arguments(parser)
+    parser.set_defaults(**known)
     status: int = module.run(parser.parse_args(argv))
     return status

@@ -59,8 +59,10 @@ class CaseReader:
                 inner = entry.pop("cases")
                 yield from self._group(inner, entry)
                 continue
-            for values in self._values(entry):
-                yield self.case(entry, values)
+            yield from self.spell_out(entry)
+
+    def spell_out(self, entry: Entry) -> Iterator[tuple[Case, Origin]]:
+        return (self._case(entry, values) for values in self._values(entry))
 
     def _values(self, entry: Entry) -> list[dict[str, Any]]:
         listed = _combinations(entry, "each")
@@ -69,7 +71,7 @@ class CaseReader:
         drawn = self._draw(entry["generate"], entry.get("count", _GENERATED))
         return [{**one, **other} for one in listed for other in drawn]
 
-    def case(self, entry: Entry, values: dict[str, Any]) -> tuple[Case, Origin]:
+    def _case(self, entry: Entry, values: dict[str, Any]) -> tuple[Case, Origin]:
         written = repr([v for key, v in entry.items() if key not in ("each", "generate")])
         for name in values:
             if not re.search(rf"\$\{{?{re.escape(name)}\b", written):

@@ -28,10 +28,11 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
 
     if commit and os.path.isfile(source):
         raise GraderError(f"{source} is not a git repository, so it has no commit {commit}.")
+    committed = ""
     if is_git_url(source) or is_bare or commit or (before and git.head(source)):
-        files, commit = git.read(source, commit, before)
+        files, commit, committed = git.read(source, commit, before)
     elif is_folder:
         files, commit = folder.read(source, suite.secrets), git.head(source)
     else:
         files = archive.read(source)
-    return choose(files, suite).but(commit=commit)
+    return choose(files, suite).but(commit=commit, committed=committed)

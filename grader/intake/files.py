@@ -69,20 +69,21 @@ def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str,
         raise SubmissionError(f"{path} is not a program for this exercise, which takes {endings}.")
     check_source(path, content)
     files, pending = {entry: content}, [content]
+    closed = set(map(os.path.realpath, secrets))
+    if os.path.realpath(path) in closed:
+        closed = set()  # The reference may have its own helpers.
     for content in pending:
-        for name in _neighbours(folder, content, language, secrets):
+        for name in _neighbours(folder, content, language):
             real = os.path.realpath(os.path.join(folder, name))
             inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
-            if name not in files and inside and real not in map(os.path.realpath, secrets):
+            if name not in files and inside and real not in closed:
                 files[name] = _read(real, MOST_BYTES)
                 pending.append(files[name])
                 check_size(len(files), sum(map(len, pending)))
     return Program(files, entry, language)
 
 
-def _neighbours(
-    folder: str, content: bytes, language: Language, secrets: tuple[str, ...]
-) -> list[str]:
+def _neighbours(folder: str, content: bytes, language: Language) -> list[str]:
     words, suffixes = mentioned(content), language.suffixes
     if language.name == "java":  # Classes are used without being imported.
         words = set(re.findall(r"\b[A-Z]\w*(?=\s*[.(])", content.decode(errors="replace")))

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import SubmissionError
 from grader.intake.files import check_size, is_clutter, is_document, is_safe_name
+
+
+@contextlib.contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SubmissionError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
 def read(folder: str, secrets: tuple[str, ...]) -> dict[str, bytes]:
@@ -14,7 +24,7 @@ def read(folder: str, secrets: tuple[str, ...]) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     size = 0
     pending = [""]
-    try:
+    with explained():
         for parent in pending:
             for entry in sorted(os.scandir(os.path.join(root, parent)), key=lambda e: e.name):
                 name = parent + entry.name
@@ -28,6 +38,4 @@ def read(folder: str, secrets: tuple[str, ...]) -> dict[str, bytes]:
                     size += 0 if is_document(name) else entry.stat().st_size
                     check_size(len(files) + 1, size)
                     files[name] = b"" if is_document(name) else Path(real).read_bytes()
-    except OSError as error:
-        raise SubmissionError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return files

@@ -6,6 +6,7 @@ import io
 import os
 import re
 import tempfile
+from datetime import datetime, timezone
 from pathlib import Path
 
 from grader.errors import GraderError, SubmissionError
@@ -17,8 +18,8 @@ def without_credentials(text: str) -> str:
     return re.sub(r"(://)[^/@\s]+@", r"\1", text)
 
 
-def read(source: str, commit: str, before: str) -> tuple[dict[str, bytes], str]:
-    """The files of a commit, and its id. The address may end in #COMMIT."""
+def read(source: str, commit: str, before: str) -> tuple[dict[str, bytes], str, str]:
+    """The files of a commit, its id and its date. The address may end in #COMMIT."""
     if not os.path.exists(source):
         source, _, fragment = source.partition("#")
         commit = commit or fragment
@@ -38,8 +39,9 @@ def read(source: str, commit: str, before: str) -> tuple[dict[str, bytes], str]:
             )
         except GraderError as error:
             raise GraderError(without_credentials(f"Cannot fetch {source} ({error})")) from error
-        commit = _resolve(clone, commit, before)
-        return _files(clone, commit), commit
+        seconds, commit = _resolve(clone, commit, before).split()
+        date = datetime.fromtimestamp(min(int(seconds), 1 << 34), timezone.utc)
+        return _files(clone, commit), commit, date.isoformat()
 
 
 def head(folder: str) -> str:
@@ -60,7 +62,15 @@ def _resolve(clone: str, commit: str, before: str) -> str:
     limit = [f"--before={before}", "--first-parent"] if before else []
     try:
         found = git(
-            "-C", clone, "rev-list", "-1", *limit, "--end-of-options", commit or "HEAD", "--"
+            "-C",
+            clone,
+            "rev-list",
+            "-1",
+            "--timestamp",
+            *limit,
+            "--end-of-options",
+            commit or "HEAD",
+            "--",
         )
     except GraderError as error:
         if commit:

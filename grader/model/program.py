@@ -22,6 +22,7 @@ class Program(Record):
     entry: str
     language: Language
     commit: str = ""
+    committed: str = ""  # The commit's date, which its author can set at will.
     folder: str = ""  # Where `files` lay in the repository or archive, ending in a slash.
 
     def sources(self) -> dict[str, bytes]:

@@ -75,6 +75,11 @@ class Case(Record):
     def accepted(self, reading: int = 0) -> tuple[Transcript, ...]:
         return self.expected[reading if len(self.expected) > 1 else 0]
 
+    def size(self) -> int:
+        """For finding the smallest case that shows something."""
+        given = (*self.args, *self.files.values(), *(call.text for call in self.calls[:1]))
+        return len(self.accepted()[0].screen()) + sum(map(len, given))
+
     @property
     def private(self) -> bool:
         """Whether it must stay out of everything that students can read."""
@@ -111,5 +116,6 @@ class Suite(Record):
     prompts: tuple[str, ...] = ()  # Every question that the reference asks.
     own_programs: tuple[str, ...] = ()  # Digests of the reference, starter and known mistakes.
     secrets: tuple[str, ...] = ()  # Paths that no submission may read.
+    waived: tuple[str, ...] = ()  # Cases that count as passed.
     withheld_cases: int = 0  # Left out of a public copy, along with `withheld_points`.
     withheld_points: float = 0

@@ -31,17 +31,16 @@ def not_graded(message: str, max_score: float | None) -> str:
     return _command("error", inert(message), title="Not graded")
 
 
-def fenced(heading: str, body: str) -> str:
+def code_block(body: str) -> str:
     """Markdown in which the body is only ever code."""
-    body = shortened(body.rstrip(), _LONGEST_SUMMARY)
-    fence = "`" * (max(map(len, re.findall("`+", body)), default=0) + 3)
-    return f"## {heading}\n\n{fence}text\n{body}\n{fence}\n"
+    fence = "`" * max(3, max(map(len, re.findall("`+", body)), default=0) + 1)
+    return f"{fence}text\n{body.rstrip()}\n{fence}"
 
 
 def _summarise(heading: str, body: str) -> None:
     if path := os.environ.get("GITHUB_STEP_SUMMARY"):
         with open(path, "a", encoding="utf-8") as summary:
-            summary.write(fenced(heading, body))
+            summary.write(f"## {heading}\n\n{code_block(shortened(body, _LONGEST_SUMMARY))}\n")
 
 
 def _command(level: str, message: str, **properties: str) -> str:

@@ -19,11 +19,11 @@ def inert(text: str) -> str:
     return "\n".join(lines).replace("##[", "## [").replace("##vso[", "## vso[")
 
 
-def as_json(data: object) -> str:
+def as_json(data: object, indent: int | None = 2) -> str:
     """The same data, but printed in a CI log it holds no command."""
     import json
 
-    return json.dumps(data, indent=2).replace("##", "#\\u0023") + "\n"
+    return json.dumps(data, indent=indent).replace("##", "#\\u0023") + "\n"
 
 
 def shortened(text: str, most: int) -> str:

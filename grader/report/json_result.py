@@ -39,7 +39,11 @@ def as_data(result: Result, transcripts: bool = False) -> dict[str, object]:
 
 
 def not_graded(message: str, max_score: float | None) -> str:
-    return as_json({"schema": SCHEMA, "score": None, "not_graded": message})
+    return as_json(without_score(message))
+
+
+def without_score(message: str) -> dict[str, object]:
+    return {"schema": SCHEMA, "score": None, "not_graded": message}
 
 
 def _problem(problem: Problem) -> dict[str, object]:

@@ -60,14 +60,14 @@ class Runner:
     """Does once what need not be done per case: building, compiling, finding imports."""
 
     def __init__(self, program: Program, suite: Suite, sandbox: Sandbox) -> None:
-        self._program = program = languages.arranged(program)
+        self.program = program = languages.arranged(program)
         self._setup = suite.setup
         # The exercise's files win over a submission's copies of them.
         given = {name: _raw(text) for name, text in suite.files.items() if name != program.entry}
         self._files = {**program.files, **given}
         self._code: dict[bool, bytes] = {}
         self._argv: tuple[str, ...] = ()
-        self._failed_build: Transcript | None = None
+        self.failed_build: Transcript | None = None
         self._modules: tuple[str, ...] = ()
         self._blind = False
         if program.language.run:
@@ -79,9 +79,9 @@ class Runner:
         self, sandbox: Sandbox, case: Case, call: Call | None, limits: Limits, to_end: bool
     ) -> Transcript:
         """`to_end` lets the program read past the case's input, to the end of input."""
-        if self._failed_build:
-            return self._failed_build
-        program = self._program
+        if self.failed_build:
+            return self.failed_build
+        program = self.program
         if program.language.name == "java":
             limits = limits.but(memory=limits.memory + _RUNTIME_MEMORY)
         job = Job(
@@ -142,7 +142,7 @@ class Runner:
         ), written
 
     def _build(self, suite: Suite, sandbox: Sandbox) -> None:
-        program = self._program
+        program = self.program
         language, memory = program.language, suite.limits.memory
         self._argv = locate(languages.command(language.run, program, memory))
         if not language.build:
@@ -154,11 +154,11 @@ class Runner:
         )
         if run.stop or run.exit_status:
             said = "".join(run.printed) + run.stderr or "The compiler ran past its limits."
-            self._failed_build = Transcript(stop="build", stderr=said)
+            self.failed_build = Transcript(stop="build", stderr=said)
 
     def _read_imports(self) -> None:
         sources = [data for name, data in self._files.items() if name.lower().endswith(".py")]
-        text = b"\n".join([self._files[self._program.entry], *sources])
+        text = b"\n".join([self._files[self.program.entry], *sources])
         self._blind = any(way in text for way in (b"open(0", b"os.read(", b"/dev/stdin"))
         own = {name.partition("/")[0].removesuffix(".py") for name in self._files}
         # A file called random.py must shadow the standard one, as it does outside the grader.

@@ -16,8 +16,11 @@ from grader.run.runner import Sandbox
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
+    from typing import TypeVar
 
+    Item = TypeVar("Item")
+    Outcome = TypeVar("Outcome")
     Attempt = Callable[[Sandbox, Case, Limits], Transcript]
 
 _BRIEF_SHARE = 1 / 80
@@ -28,6 +31,30 @@ _MOST_CORES = 4
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_parallel(
+    work: Callable[[Sandbox, Item], Outcome], items: list[Item], like: Sandbox
+) -> Iterator[Outcome]:
+    """In order. Threads are enough, for the time goes to the sandboxes' own processes."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    free = [like.twin() for _ in range(cores())]
+
+    def with_sandbox(item: Item) -> Outcome:
+        sandbox = free.pop()
+        try:
+            return work(sandbox, item)
+        finally:
+            free.append(sandbox)
+
+    pool = ThreadPoolExecutor(len(free))
+    try:
+        yield from pool.map(with_sandbox, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+        for sandbox in free:
+            sandbox.close()
 
 
 def run_cases(

@@ -68,8 +68,7 @@ def _problems(
 ) -> tuple[Problem, ...]:
     def size(check: Check) -> tuple[bool, bool, int]:
         case = suite.cases[check.case]
-        shown = case.accepted()[0].screen() + "".join(call.text for call in case.calls[:1])
-        return case.hidden, runs[check.case].stop == "cut", len(shown) + sum(map(len, case.args))
+        return case.hidden, runs[check.case].stop == "cut", case.size()
 
     causes: dict[str, Problem] = {}
     first_of_skill: set[str] = set()

@@ -1,0 +1,45 @@
+"""Finds out quickly whether a suite catches a program, without grading it in full."""
+
+from __future__ import annotations
+
+import time
+
+from grader.grading import assess, run_program
+from grader.model.program import Program
+from grader.model.suite import Case, Suite
+from grader.model.transcript import Transcript
+from grader.run.runner import Runner, Sandbox
+
+_PATIENCE = 20  # Times what the reference needs.
+_LEAST_SECONDS = 0.3
+
+
+class Trial:
+    def __init__(self, reference: Program, suite: Suite, sandbox: Sandbox) -> None:
+        runner, timed = Runner(reference, suite, sandbox), list[Case]()
+        for case in suite.cases:
+            started = time.monotonic()
+            run_program(runner, suite.but(cases=(case,)), sandbox)
+            seconds = time.monotonic() - started
+            limits = case.limits
+            allowed = max(_LEAST_SECONDS, _PATIENCE * seconds)
+            brief = limits.but(cpu=min(limits.cpu, allowed), sleep=min(limits.sleep, allowed))
+            timed.append(case.but(limits=brief))
+        self._suite = suite.but(cases=tuple(sorted(timed, key=Case.size)))
+
+    def catches(self, program: Program, sandbox: Sandbox) -> bool | None:
+        """None for a program that does not compile, which tests nothing."""
+        runner = Runner(program, self._suite, sandbox)
+        return None if runner.failed_build else self.first_failure(runner, sandbox) is not None
+
+    def first_failure(self, runner: Runner, sandbox: Sandbox) -> Case | None:
+        """The smallest case that the program fails."""
+        suite, runs = self._suite, list[Transcript]()
+        for case in suite.cases:
+            alone = suite.but(cases=(case,))
+            runs += run_program(runner, alone, sandbox)
+            if assess(runner.program, alone, runs[-1:]).problems:
+                return case
+        # Each case may be right under some reading, and yet no reading fit them all.
+        problems = assess(runner.program, suite, runs).problems if suite.cases else ()
+        return next((c for p in problems for c in suite.cases if c.name == p.case), None)

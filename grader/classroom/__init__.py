@@ -1,0 +1,1 @@
+"""A whole class: from the downloads to the gradebook, with nobody lost."""

@@ -1,0 +1,97 @@
+"""Worker processes on this machine. One that dies is replaced, and its work is done again."""
+
+from __future__ import annotations
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from typing import Protocol
+
+from grader.classroom.worker import Assignment, Outcome, Worker
+from grader.model.program import Program
+
+Batch = list[tuple[str, Program]]  # Each with the key of its outcome.
+
+_DEAD_WORKER = "A worker died twice while grading this submission."
+_worker: Worker
+
+
+class Pool(Protocol):
+    size: int
+
+    def submit(self, programs: list[Program]) -> Future[list[Outcome]]: ...
+
+    def close(self) -> None: ...
+
+
+def outcomes(batches: Iterator[Batch], pool: Pool) -> Iterator[tuple[str, Outcome]]:
+    """As they finish. Only a few batches are loaded at a time, so memory does not grow."""
+    running: dict[Future[list[Outcome]], Batch] = {}
+    suspects: Batch = []
+    while True:
+        while len(running) < 2 * pool.size and (batch := next(batches, None)):
+            running[pool.submit([program for _, program in batch])] = batch
+        if not running:
+            break
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            batch = running.pop(future)
+            try:
+                yield from zip((key for key, _ in batch), future.result(), strict=True)
+            except BrokenExecutor:
+                suspects += batch
+    # One at a time, so that a submission which kills its worker takes no other with it.
+    for key, program in suspects:
+        try:
+            yield key, pool.submit([program]).result()[0]
+        except BrokenExecutor:
+            yield key, {"fault": _DEAD_WORKER}
+
+
+class LocalPool:
+    def __init__(self, assignment: Assignment, size: int) -> None:
+        self._assignment, self.size = assignment, size
+        self._executor = self._start()
+
+    def submit(self, programs: list[Program]) -> Future[list[Outcome]]:
+        try:
+            return self._executor.submit(_grade_all, programs)
+        except BrokenExecutor:
+            self._executor.shutdown()
+            self._executor = self._start()
+            return self._executor.submit(_grade_all, programs)
+
+    def close(self) -> None:
+        for child in multiprocessing.active_children():
+            child.terminate()  # Its sandboxes clean up when their sockets close.
+        self._executor.shutdown(cancel_futures=True)
+
+    def _start(self) -> ProcessPoolExecutor:
+        # Forking is safe here: programs run in fork servers that start afresh.
+        can_fork = sys.platform == "linux" and threading.active_count() == 1
+        context = multiprocessing.get_context("fork" if can_fork else "spawn")
+        executor = ProcessPoolExecutor(self.size, context, _become_worker, (self._assignment,))
+        executor.submit(int)  # The workers start now, before any other thread does.
+        return executor
+
+
+def _become_worker(assignment: Assignment) -> None:
+    global _worker
+    _worker = Worker(assignment)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.freeze()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _grade_all(programs: list[Program]) -> list[Outcome]:
+    return [_worker.grade(program) for program in programs]

@@ -1,0 +1,45 @@
+"""Check your work. Exit status: 0 all is right, 1 something to fix, 2 could not check.
+
+examples:
+  python check.py
+  python check.py --all
+  python check.py --case "name of a case" --transcript
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+
+from grader.cli import grade_one
+from grader.intake import load_submission
+from grader.model.program import Program
+from grader.model.suite import Suite
+from grader.packed import own_work, packed_suite
+from grader.report import View
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    about = "your program (default: it is looked for beside check.py)"
+    parser.add_argument("submission", nargs="?", metavar="FILE", help=about)
+    parser.add_argument("--all", action="store_true", help="show every problem, not only the next")
+    grade_one.add_arguments(parser)
+
+
+def run(args: Namespace) -> int:
+    def load(suite: Suite) -> Program:
+        given = args.submission
+        return load_submission(given, suite) if given else own_work(args.engine, suite)
+
+    words = ["py" if os.name == "nt" else "python3", sys.argv[0], *filter(None, [args.submission])]
+    command = " ".join(f'"{word}"' if " " in word else word for word in words)
+    suite = packed_suite(args.engine)
+    return grade_one.grade_and_report(
+        args,
+        lambda: suite,
+        load,
+        View(next_step_only=not (args.all or args.output), command=command),
+        # Only a public suite lacks these, and there the code is the student's own.
+        trusted=not suite.own_programs,
+    )

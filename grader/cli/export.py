@@ -1,0 +1,33 @@
+"""Pack an exercise, with the engine, for a course platform.
+
+examples:
+  grade export gradescope --out autograder.zip
+  grade export github --exercise week1.yaml --out week1-template
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from grader.build.builder import Builder
+from grader.cli import options
+from grader.exercise.locate import locate
+from grader.export import PLATFORMS
+from grader.kit import package
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("platform", choices=PLATFORMS)
+    options.add_exercise(parser)
+    parser.add_argument(
+        "--out", required=True, type=Path, help="a folder, or a name ending in .zip"
+    )
+
+
+def run(args: Namespace) -> int:
+    builder = Builder(locate(args.exercise))
+    files_for, advice = PLATFORMS[args.platform]
+    package.write(files_for(builder.exercise, builder.suite()), args.out)
+    print(f"Wrote {args.out}. {advice}")
+    return 0

@@ -1,0 +1,37 @@
+"""Write what students get: the starter, the handout and check.py.
+
+examples:
+  grade kit --out kit
+  grade kit --exercise week1.yaml --out week1.zip
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from grader.build.builder import Builder
+from grader.build.public import public_copy
+from grader.cli import options
+from grader.exercise.locate import locate
+from grader.kit import kit_files, package
+from grader.score.points import points
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_exercise(parser)
+    parser.add_argument(
+        "--out", required=True, type=Path, help="a folder, or a name ending in .zip"
+    )
+
+
+def run(args: Namespace) -> int:
+    builder = Builder(locate(args.exercise))
+    suite = builder.suite()
+    package.write(kit_files(builder.exercise, suite), args.out)
+    public = public_copy(suite)
+    print(
+        f"Wrote {args.out}, with {len(public.cases)} public cases. "
+        f"{points(public.withheld_points)} points rest on {public.withheld_cases} others."
+    )
+    return 0

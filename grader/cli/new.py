@@ -1,0 +1,101 @@
+"""Start an exercise: a folder with exercise.yaml and a solution.
+
+examples:
+  grade new week1
+  grade new week2 --from my_solution.py --record
+  grade new week2 --record          (adds cases to an exercise that exists)
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from grader import storage
+from grader.errors import GraderError
+from grader.exercise.schema import EXERCISE
+from grader.exercise.yaml_file import read_yaml
+from grader.intake.files import read_program
+from grader.model.program import Program
+from grader.run.languages import LANGUAGES, PYTHON
+from grader.run.recorder import record_inputs
+
+_SOLUTION = '''\
+def greeting(name):
+    """Return "Hello, NAME!"."""
+    # BEGIN SOLUTION
+    return f"Hello, {name}!"
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    print(greeting(input("Name: ")))
+'''
+_SAMPLE_CASES = '  - input: [Ada]\n  - call: greeting("Grace")\n'
+_BLANK_CASES = "  - input: []  # The lines to type. Or a call, as in `- call: area(2, 3)`.\n"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    option = parser.add_argument
+    option("folder", type=Path, metavar="DIR")
+    option("--from", dest="solution", metavar="FILE", help="an existing solution, which is copied")
+    option(
+        "--record", action="store_true", help="use the solution, and keep what you type as cases"
+    )
+
+
+def run(args: Namespace) -> int:
+    path: Path = args.folder / "exercise.yaml"
+    if path.exists():
+        if args.solution or not args.record:
+            raise GraderError(f"{path} exists already. To add cases to it, use --record alone.")
+        _append(path)
+    else:
+        _create(path, args.solution, args.record)
+    print(f"Wrote {path}. Edit its cases, then run: grade audit --exercise {args.folder}")
+    return 0
+
+
+def _create(path: Path, solution: str | None, record: bool) -> None:
+    program = Program({"solution.py": _SOLUTION.encode()}, "solution.py", PYTHON)
+    if solution:
+        program = read_program(solution, LANGUAGES, ())
+    targets = {path.parent / name: content for name, content in program.files.items()}
+    for target, content in targets.items():
+        if target.exists() and target.read_bytes() != content:
+            raise GraderError(f"{target} exists already, with other content.")
+    cases = _recorded(program, "  ") if record else ""
+    for target, content in targets.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+    cases = cases or (_BLANK_CASES if solution else _SAMPLE_CASES)
+    storage.write_atomically(path, f"reference: {_scalar(program.entry)}\ncases:\n{cases}")
+
+
+def _append(path: Path) -> None:
+    reference = path.parent / read_yaml(str(path), EXERCISE)["reference"]
+    text = path.read_text("utf-8-sig").replace(_BLANK_CASES, "").rstrip() + "\n"
+    heading = re.search(
+        r"^cases:[ \t]*(?:#.*)?\n(?:\s*#.*\n|\s*\n)*(?=( *)-|\Z)", text, re.MULTILINE
+    )
+    if not heading:
+        raise GraderError(f"To record into {path}, write its cases one below the other.")
+    if cases := _recorded(
+        read_program(str(reference), LANGUAGES, ()), heading[1] or "  " * (heading[1] is None)
+    ):
+        storage.write_atomically(path, text[: heading.end()] + cases + text[heading.end() :])
+
+
+def _recorded(program: Program, indent: str) -> str:
+    runs = record_inputs(program)
+    return "".join(f"{indent}- input: [{', '.join(map(_scalar, lines))}]\n" for lines in runs)
+
+
+def _scalar(text: str) -> str:
+    return (
+        text
+        if re.fullmatch(r"-?\w[\w.]*( [\w.]+)*", text)
+        else json.dumps(text, ensure_ascii=False)
+    )

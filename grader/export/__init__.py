@@ -1,0 +1,96 @@
+"""Ready set-ups for course platforms. Whatever students can read gets the public suite only."""
+
+from __future__ import annotations
+
+import html
+import json
+import uuid
+from pathlib import Path
+
+from grader.build.public import public_copy
+from grader.kit import checker_files, handout, kit_files
+from grader.model.exercise import Exercise
+from grader.model.suite import Suite
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_ENGINE = "engine"  # Not a dot folder: a platform's packing may leave those out.
+_PACKAGES = {"cc": "gcc libc6-dev", "javac": "default-jdk-headless", "node": "nodejs"}
+_IGNORED = {".gitignore": b"__pycache__/\n.pytest_cache/\nreport.xml\n"}
+
+
+def _template(name: str, **slots: str) -> bytes:
+    text = (_TEMPLATES / name).read_text("utf-8")
+    for slot, value in slots.items():
+        text = text.replace(f"@{slot}@", value)
+    return text.encode()
+
+
+def _gradescope(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    tools = [language.build[0] for language in suite.languages if language.build]
+    needs = "".join(f"need {tool} {_PACKAGES[tool]}\n" for tool in tools if tool in _PACKAGES)
+    return {
+        "setup.sh": _template("gradescope_setup.sh", needs=needs),
+        "run_autograder": _template("gradescope_run.sh"),
+        **checker_files(suite, _ENGINE),
+    }
+
+
+def _github(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    workflow = {".github/workflows/check.yml": _template("github.yml")}
+    return kit_files(exercise, suite) | workflow | _IGNORED
+
+
+def _gitlab(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    return kit_files(exercise, suite) | {".gitlab-ci.yml": _template("gitlab.yml")} | _IGNORED
+
+
+def _classroom50(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    entry = {"autograder.py": _template("classroom50.py.txt")}
+    return entry | checker_files(public_copy(suite), _ENGINE)
+
+
+def _prairielearn(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    def text(raw: str) -> str:
+        return html.escape(raw).replace("{", "&#123;")  # The page is a Mustache template.
+
+    info = {
+        "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"fair-grader:{suite.name}")),
+        "title": suite.title,
+        "topic": "Programming",
+        "type": "v3",
+        "singleVariant": True,
+        "gradingMethod": "External",
+        "externalGradingOptions": {
+            "enabled": True,
+            "image": "python:3.12",
+            "entrypoint": "/grade/tests/run.sh",
+            "timeout": 120,
+        },
+    }
+    kit = kit_files(exercise, suite)
+    offered = [name for name in kit if name in (suite.entry, *suite.files) or name.endswith(".svg")]
+    links = [f'<pl-file-download file-name="{text(name)}"></pl-file-download>' for name in offered]
+    page = _template(
+        "prairielearn.html",
+        entry=text(suite.entry),
+        downloads="\n  ".join(links),
+        handout=text(kit[handout.NAME].decode()),
+    )
+    return {
+        "info.json": json.dumps(info, indent=2).encode(),
+        "question.html": page,
+        "tests/run.sh": _template("prairielearn_run.sh"),
+        **{f"clientFilesQuestion/{name}": kit[name] for name in offered},
+        **{f"tests/{name}": content for name, content in checker_files(suite, _ENGINE).items()},
+    }
+
+
+_PRIVATE = "It holds the hidden cases: keep it from students."
+_PUBLIC = "It holds public cases only. For the grade of record, use `grade class`."
+PLATFORMS = {
+    "gradescope": (_gradescope, _PRIVATE),
+    "github": (_github, _PUBLIC),
+    "gitlab": (_gitlab, _PUBLIC),
+    "classroom50": (_classroom50, _PUBLIC),
+    "prairielearn": (_prairielearn, _PRIVATE),
+}

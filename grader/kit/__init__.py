@@ -1,0 +1,34 @@
+"""What students get: the starter, the handout and a self-check that needs no install."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from grader.build.public import public_copy
+from grader.errors import ExerciseError
+from grader.kit import engine, handout
+from grader.model.exercise import Exercise
+from grader.model.suite import Suite
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def kit_files(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+    own = {**suite.files, suite.entry: suite.starter}
+    files = {name: text.encode(errors="surrogateescape") for name, text in own.items()}
+    solution = exercise.reference.files[exercise.reference.entry].split()
+    if leak := next((name for name, content in files.items() if content.split() == solution), None):
+        raise ExerciseError(f"{leak} is the reference itself, and would go to every student.")
+    return {
+        **handout.render(exercise.handout, suite),
+        **files,
+        "test_exercise.py": (TEMPLATES / "test_exercise.py.txt").read_bytes(),
+        **checker_files(public_copy(suite), engine.FOLDER),
+    }
+
+
+def checker_files(suite: Suite, folder: str) -> dict[str, bytes]:
+    """`check.py`, and in `folder` the engine and the suite that it runs."""
+    script = (TEMPLATES / "check.py.txt").read_text("utf-8").replace(engine.FOLDER, folder)
+    packed = {f"{folder}/{name}": content for name, content in engine.pack(suite).items()}
+    return {"check.py": script.encode(), **packed}

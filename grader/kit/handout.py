@@ -1,0 +1,88 @@
+"""Fills in the instructor's Markdown from the golden outputs."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from grader.build.public import public_copy
+from grader.errors import ExerciseError
+from grader.exercise.shapes import nearest
+from grader.kit.picture import picture
+from grader.model.suite import Case, Suite
+from grader.report.github import code_block
+from grader.report.transcripts import shown
+from grader.score.points import points
+
+NAME = "README.md"
+_SLOT = re.compile(r"^\{\{\s*(\w+)\s*(?::\s*(.*?))?\s*\}\}[ \t]*$", re.MULTILINE)
+_SLOTS = ("run", "picture", "points", "check")
+_SAMPLES = 3
+_CHECK = """\
+Write your program in `{entry}`. To check it, open a terminal in this folder and run:
+
+```
+python check.py
+```
+
+On some computers the command is `python3` or `py`. You need Python 3.10 or newer, and nothing
+else. The check lists what works and names the one thing to fix next. `python check.py --help`
+shows how to run a single case."""
+
+
+def render(path: str, suite: Suite) -> dict[str, bytes]:
+    try:
+        text = Path(path).read_text("utf-8-sig") if path else _default(suite)
+    except UnicodeError as error:
+        raise ExerciseError(f"{path} is not UTF-8 text ({error}).") from error
+    files: dict[str, bytes] = {}
+
+    def fill(slot: re.Match[str]) -> str:
+        place = f"{path}, line {text.count(chr(10), 0, slot.start()) + 1}"
+        if slot[1] not in _SLOTS:
+            raise ExerciseError(f"{place}: unknown slot `{slot[1]}`. {nearest(slot[1], _SLOTS)}")
+        if slot[1] == "points":
+            return _points_table(suite)
+        if slot[1] == "check":
+            return _CHECK.format(entry=suite.entry)
+        case = _public_case(suite, slot[2] or "", place)
+        if slot[1] == "run":
+            return _sample(case)
+        name = f"picture-{len(files) + 1}.svg"
+        files[name] = picture(case, place).encode()
+        return f"![The tree for {case.name}]({name})"
+
+    return {NAME: _SLOT.sub(fill, text).encode(), **files}
+
+
+def _default(suite: Suite) -> str:
+    samples = [f"{{{{ run: {case.name} }}}}" for case in suite.cases if not case.private]
+    parts = [f"# {suite.title}", "## Examples", *samples[:_SAMPLES], "## Points", "{{ points }}"]
+    return "\n\n".join([*parts, "## Checking your work", "{{ check }}"]) + "\n"
+
+
+def _public_case(suite: Suite, name: str, place: str) -> Case:
+    cases = {case.name: case for case in suite.cases if not case.private}
+    if name not in cases:
+        raise ExerciseError(f"{place}: there is no public case `{name}`. {nearest(name, cases)}")
+    return cases[name]
+
+
+def _sample(case: Case) -> str:
+    golden = case.accepted()[0].but(call=case.calls[0].text if case.calls else "")
+    given = [
+        line for name, text in case.files.items() for line in (f"[given {name}]", text.rstrip())
+    ]
+    arguments = [f"[arguments: {' '.join(case.args)}]"] * bool(case.args)
+    return code_block("\n".join([*given, *arguments, *shown(golden)]))
+
+
+def _points_table(suite: Suite) -> str:
+    public = {skill.name: skill.points for skill in public_copy(suite).skills}
+    rows = ["| Skill | Points | On hidden cases | Full marks mean |", "|---|---:|---:|---|"]
+    for skill in suite.skills:
+        hidden = points(skill.points - public.get(skill.name, 0))
+        about = skill.about.replace("|", "\\|")
+        rows.append(f"| {skill.name} | {points(skill.points)} | {hidden} | {about} |")
+    rules = dict.fromkeys(rule for case in suite.cases for rule in case.rules)
+    return "\n".join(rows + ["", f"Rules: {'; '.join(rules)}."] * bool(rules))
