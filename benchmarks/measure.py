@@ -22,15 +22,18 @@ def once(argv, cwd=None, expect="", given=b""):
     return seconds, usage.ru_maxrss / 1024
 
 
-def interleaved(runs, **commands):
-    """Each command is a function that returns what `once` does. The first round is a warm-up."""
-    rounds = [{name: run() for name, run in commands.items()} for _ in range(runs + 1)][1:]
+def interleaved(runs, warm_up=True, **commands):
+    """Each command is a function that returns what `once` does."""
+    rounds = [{name: run() for name, run in commands.items()} for _ in range(warm_up + runs)]
+    rounds = rounds[warm_up:]
     medians = {}
     for name in commands:
         seconds, megabytes = zip(*(row[name] for row in rounds), strict=True)
         medians[name] = statistics.median(seconds), max(megabytes)
         spread = f"{min(seconds):.3f} to {max(seconds):.3f}"
-        print(f"{name:28} {medians[name][0]:8.3f} s  ({spread})  {max(megabytes):4.0f} MB", flush=True)
+        print(
+            f"{name:28} {medians[name][0]:8.3f} s  ({spread})  {max(megabytes):4.0f} MB", flush=True
+        )
     return medians
 
 

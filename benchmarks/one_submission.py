@@ -24,7 +24,9 @@ def against_peers(folder):
     times = interleaved(
         RUNS,
         grade=with_new_text([GRADE, submission, "-e", "five.yaml"], folder, "100 / 100"),
-        gradescope_utils=with_new_text([sys.executable, "gradescope.py", submission], folder, '"score": 100'),
+        gradescope_utils=with_new_text(
+            [sys.executable, "gradescope.py", submission], folder, '"score": 100'
+        ),
         check50=with_new_text(check50, submission.parent, ":) case 4"),
         python_with_pexpect=lambda: once([sys.executable, "-c", "import pexpect, argparse"]),
     )

@@ -59,7 +59,9 @@ def set_up(folder):
     expected, checks = [], "import check50\n"
     for number, lines in enumerate(FIVE_CASES):
         typed = "\n".join(lines) + "\n"
-        done = subprocess.run([sys.executable, REFERENCE], input=typed, text=True, capture_output=True)
+        done = subprocess.run(
+            [sys.executable, REFERENCE], input=typed, text=True, capture_output=True
+        )
         expected.append([typed, done.stdout])
         tree = done.stdout.rpartition(": ")[2]
         checks += CHECK50.format(number=number, python=sys.executable, lines=lines, tree=tree)

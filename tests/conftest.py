@@ -15,6 +15,7 @@ def pytest_configure(config):
     folder = tempfile.mkdtemp(prefix="grader-tests-")
     os.environ["XDG_CACHE_HOME"] = folder
     os.environ.pop("GITHUB_STEP_SUMMARY", None)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of commands would each compile us.
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 

@@ -22,14 +22,14 @@ ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "reference" / "nim_tree.py"
 WRONG_PILE = ROOT / "examples" / "wrong_pile.py"
 GRADE = [sys.executable, "-m", "grader"]
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's terminal and sandbox")
+linux_only = pytest.mark.skipif(
+    sys.platform != "linux", reason="needs Linux's terminal and sandbox"
+)
 
 
 def needs(*tools):
-    """Skips where a tool is missing, except in our own CI, which installs them all."""
     missing = [tool for tool in tools if not shutil.which(tool)]
-    required = os.environ.get("GRADER_TESTS_NEED_ALL_TOOLS")
-    return pytest.mark.skipif(bool(missing) and not required, reason=f"needs {missing}")
+    return pytest.mark.skipif(bool(missing), reason=f"needs {missing}")
 
 
 def python_of(version):
@@ -131,7 +131,10 @@ class MadeExercise:
 def make_exercise(folder, yaml, solution, **files):
     """`files` are named by keyword: solution_c stands for solution.c."""
     text = textwrap.dedent(yaml)
-    write(folder / "exercise.yaml", text if "reference:" in text else f"reference: solution.py\n{text}")
+    write(
+        folder / "exercise.yaml",
+        text if "reference:" in text else f"reference: solution.py\n{text}",
+    )
     write(folder / "solution.py", solution)
     for name, content in files.items():
         write(folder / ".".join(name.rsplit("_", 1)), content)

@@ -27,7 +27,9 @@ REMOVED = [2, 3, 6, 10, 24, 52, 145, 364, 1139, 3404, 11647, 37928]
 
 @pytest.fixture
 def graded(nim, nim_sandbox):
-    return lambda source, **named: grade(python_program(source, **named), nim, nim_sandbox, trusted=True)
+    return lambda source, **named: grade(
+        python_program(source, **named), nim, nim_sandbox, trusted=True
+    )
 
 
 @pytest.mark.parametrize("name", CORPUS)
@@ -123,5 +125,7 @@ def test_the_engine_knows_nothing_of_nim():
     import re
 
     sources = [path for path in (ROOT / "grader").rglob("*.py")]
-    mentions = [p.name for p in sources if re.search(r"(?i)\bnim|minimax|\bpile", p.read_text("utf-8"))]
+    mentions = [
+        p.name for p in sources if re.search(r"(?i)\bnim|minimax|\bpile", p.read_text("utf-8"))
+    ]
     assert mentions == ["locate.py"]

@@ -52,7 +52,9 @@ def audit(
         passing = [name for name, r in zip(submissions, graded, strict=True) if r.full_marks]
         suspects = [*(mutant.program for mutant in alive), *(submissions[name] for name in passing)]
         search = Search(exercise, suite, sandbox) if suspects else None
-        cases = in_parallel(lambda own, p: search and search.expose(p, own), suspects, sandbox)
+        cases = in_parallel(
+            lambda own, p: search.expose(p, own) if search else None, suspects, sandbox
+        )
         found = list(tqdm(cases, "Searching", len(suspects), leave=False, disable=None))
     return Audit(
         checks,

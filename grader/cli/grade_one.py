@@ -86,7 +86,7 @@ def _graded(args: Namespace, suite: Suite, program: Program, trusted: bool) -> R
 
 def _emit(content: str, path: str | None) -> None:
     if not path:
-        sys.stdout.write(content)
+        print(content, end="", flush=True)
     elif os.path.exists(path) and not os.path.isfile(path):  # Such as /dev/null, or a pipe.
         with open(path, "w", encoding="utf-8") as file:
             file.write(content)

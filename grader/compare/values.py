@@ -18,6 +18,7 @@ _Difference = tuple[str, ast.expr, ast.expr]
 def compare_call(case: Case, golden: Transcript, run: Transcript) -> Verdict:
     expected, actual = golden.value or "None", run.value or "None"
     findings: list[Finding] = []
+    what = case.part or case.name.partition("(")[0]
     if case.compare.checker:
         from grader.compare.checker import consult
 
@@ -27,14 +28,15 @@ def compare_call(case: Case, golden: Transcript, run: Transcript) -> Verdict:
         if actual == "None":
             message += " Is a `return` missing?"
         evidence = words.clipped(actual, words.first_difference(expected, actual))
-        cause = f"value of {case.part or case.calls[0].text.partition('(')[0]}"
-        findings.append(Finding("answer", cause, message, evidence))
+        findings.append(Finding("answer", f"value of {what}", message, evidence))
     in_order = case.but(compare=case.compare.but(kind="text"))
     if run.arguments != golden.arguments and (
         fault := describe(_sole(golden.arguments), _sole(run.arguments), in_order)
     ):
         message = f"{case.name} leaves what it was given as {fault}"
-        findings.append(Finding("arguments", "arguments", message, words.clipped(run.arguments)))
+        findings.append(
+            Finding("arguments", f"arguments of {what}", message, words.clipped(run.arguments))
+        )
     return Verdict(tuple(findings))
 
 

@@ -100,10 +100,9 @@ def _problems(result: Result, view: View) -> list[_Line]:
     return lines
 
 
-def _urgency(problem: Problem) -> tuple[bool, bool]:
-    """Mend what is written before writing more, and start with what one call can show."""
-    unwritten = problem.finding.cause.startswith("not written")
-    return unwritten, unwritten and not problem.called
+def _urgency(problem: Problem) -> int:
+    """Mend what is written before writing more, and take the stubs from the top down."""
+    return problem.finding.line if problem.finding.cause.startswith("not written") else 0
 
 
 def _problem(problem: Problem, with_hint: bool) -> list[_Line]:

@@ -7,33 +7,33 @@ from grader.compare.tree.drawing import read_golden
 from grader.compare.tree.rows import BARS, RowReader
 from grader.model.suite import Comparison, TreeStyle
 
-_LINES = 300
+_ENOUGH = 20_000  # Characters. Smaller trees usually show all that there is to learn.
 
 
 def learn(outputs: list[str], how: Comparison) -> TreeStyle:
-    samples = ["\n".join(text.split("\n", _LINES)[:_LINES]) for text in outputs]
-    whole = [len(sample) == len(text) for sample, text in zip(samples, outputs, strict=True)]
+    outputs = sorted(outputs, key=len)
     reader = RowReader(how.but(labels={}, style=TreeStyle()))
-    rows = [reader.read(line) for sample in samples for line in words.plain_lines(sample)]
-    nested = [row for row in rows if row.text and row.column + len(row.connector)] or rows
-    bracketed = all(row.text[:1] in ("[", "(", "{") for row in nested)
-    connectors = [row.connector for row in nested if row.connector]
-    connector = connectors[0] if len(connectors) == len(nested) and connectors else ""
-    style = TreeStyle(bracketed, middle=connector, last=connector)
-    # The first guess tells only which lines are nodes. Every connector counts as its own.
-    root = last = middle = bar = ""
+    rows = [reader.read(line) for text in outputs for line in words.plain_lines(text[:2000])[:-1]]
+    rows = rows or [reader.read(line) for line in words.plain_lines(outputs[-1])]
+    nested = [row for row in rows if row.text and (row.column or row.connector)]
+    bracketed = all(row.text[:1] in ("[", "(", "{") for row in nested or rows)
+    # A first guess, which only has to tell the nodes from other lines.
+    some = "?" * (bool(nested) and 2 * sum(bool(row.connector) for row in nested) > len(nested))
+    guess = how.but(style=TreeStyle(bracketed, middle=some, last=some))
+    root = bar = ""
+    connectors: dict[bool, str] = {}  # By whether the node is a last child.
     depth, labelled_middle = 1, False
-    for sample, is_whole in zip(samples, whole, strict=True):
-        tree = read_golden(sample, how.but(style=style.but(middle=connector and "?", last="?")))
-        if not tree:
+    for text in outputs:
+        if len(text) > _ENOUGH and len(connectors) == 2 and bar and depth > 2:
+            break
+        if not (tree := read_golden(text, guess)):
             continue
         root, depth = tree.rows[0].connector, max(depth, max(tree.depths) + 1)
-        for node, row in enumerate(tree.rows):
-            if not tree.is_last(node):
-                middle, labelled_middle = row.connector, labelled_middle or bool(row.labels)
-            elif node and (is_whole or not last):
-                last = row.connector
-            if row.bars:
+        for node, row in enumerate(tree.rows[1:], 1):
+            connectors[tree.is_last(node)] = row.connector
+            labelled_middle |= bool(row.labels) and not tree.is_last(node)
+            if row.bars and not bar:
                 bar = next(mark for mark in tree.lines[tree.places[node]] if mark in BARS)
+    last = connectors.get(True, root)
     on_last_only = bool(how.labels) and not labelled_middle
-    return TreeStyle(bracketed, root, middle or last, last or middle, bar, on_last_only, depth)
+    return TreeStyle(bracketed, root, connectors.get(False, last), last, bar, on_last_only, depth)

@@ -87,12 +87,13 @@ class Run:
         names.update(__file__=path, __builtins__=builtins, __loader__=loader, __cached__=None)
         if script:
             calls.Caller(module, code, setup, script, self.finish).run()
+        ending = None
         try:
             exec(code, names)
         except BaseException as error:
-            self.finish({}, error)
+            ending = error
         del module, names
-        self.finish({}, None)
+        self.finish({}, ending)
 
     def _compiled(self, path: str, script: str, blob: bytes) -> Any:
         if blob:
@@ -119,6 +120,8 @@ class Run:
                     print(error.code, file=sys.stderr)
             elif error:
                 status, report = 1, crash.describe(error, self._folder)
+            if error:
+                error.__traceback__ = None  # It would keep the program's objects alive.
             if report and _getpid() == self._pid:
                 words = (word.replace("\0", "\\0") for pair in report.items() for word in pair)
                 self._send("\0".join(words).encode(errors="backslashreplace"))

@@ -1,0 +1,103 @@
+"""The other two bundled exercises, against figures that do not come from their references."""
+
+import functools
+import runpy
+
+import pytest
+from support import ROOT, lost, python_program
+
+from grader.build import current_suite
+from grader.exercise.locate import locate
+from grader.grading import grade
+from grader.run.runner import Sandbox
+
+GAMES = runpy.run_path(str(ROOT / "reference/games.py"))
+SOLVER = runpy.run_path(str(ROOT / "reference/nim_solver.py"))
+
+
+def graded(name, source):
+    suite = current_suite(locate(name))
+    with Sandbox(suite) as sandbox:
+        return grade(python_program(source, "work.py"), suite, sandbox, trusted=True)
+
+
+def nodes(node):
+    return [node, *(below for child in node.children for below in nodes(child))]
+
+
+@pytest.mark.parametrize(
+    ("piles", "figures"),
+    [
+        ([1, 2, 2], (1, 28, 12, 4, [[2, 2]])),
+        ([1, 1, 1], (0, 3, 1, 2, [])),
+        ([1, 2, 3], (0, 129, 58, 5, [])),
+        ([1, 3, 5], (1, 3582, 1669, 8, [[1, 2, 3]])),
+    ],
+)
+def test_solver_figures(piles, figures):
+    root = SOLVER["Node"](piles, "MAX")
+    leaves = sum(not node.children for node in nodes(root))
+    winning = [child.piles for child in root.children if child.value]
+    assert (root.value, len(nodes(root)), leaves, root.depth(), winning) == figures
+
+
+def test_solver_sample():
+    assert (ROOT / "cases/nim-solver.golden/piles-1-2.txt").read_text() == (
+        "Enter the piles, separated by spaces: 1 2\n\\-[1, 2] MAX 1\n  + [1] MIN 1\n"
+        "  + [1, 1] MIN 0\n  | \\-[1] MAX 0\n  \\-[2] MIN 0\n    \\-[1] MAX 0\n"
+        "Best move: [1]\nDepth: 2\n"
+    )
+
+
+def test_every_winning_move_is_recorded():
+    for case in current_suite(locate("nim-solver")).cases:
+        root = SOLVER["Node"](sorted(map(int, case.input[-1].split())), "MAX")
+        winning = {f"Best move: {child.piles}" for child in root.children if child.value}
+        recorded = {golden.screen().splitlines()[-2] for golden in case.accepted()}
+        assert recorded == (winning or {"Best move: none"})
+
+
+def test_solver_in_another_style():
+    source = (ROOT / "reference/nim_solver.py").read_text()
+    source = source.replace('"| "', '"|   "').replace("MAX", "Max").replace("MIN", "Min")
+    assert graded("nim-solver", source.replace("winning[0]", "winning[-1]")).full_marks
+    assert lost(graded("nim-solver", source.replace(" {self.value}", ""))) == {"values"}
+    assert lost(graded("nim-solver", source.replace(" {self.level}", ""))) == {"levels"}
+
+
+def test_tic_tac_toe_figures():
+    game = GAMES["TIC_TAC_TOE"]
+
+    @functools.cache
+    def count(state):
+        below = [count(game.after(state, move)) for move in game.moves(state)]
+        best = max if game.max_to_move(state) else min
+        value = best((row[2] for row in below), default=game.score(state))
+        return 1 + sum(row[0] for row in below), sum(row[1] for row in below) or 1, value
+
+    assert count(game.START) == (549946, 255168, 0)
+
+
+def test_kalah_rules():
+    game = GAMES["KALAH"]
+    assert game.after(game.START, 2) == ((4, 4, 0, 5, 5, 5, 1, 4, 4, 4, 4, 4, 4, 0), True)
+    assert game.after(((1, 0, 2, 0, 1, 3, 1, 0), True), 0) == ((0, 0, 2, 4, 1, 0, 1, 0), False)
+
+
+def test_lookahead_accepts_pruning_and_the_last_of_equal_moves():
+    source = """
+def minimax_value(game, state, depth, low=-999, high=999):
+    if not depth or not game.moves(state):
+        return game.score(state)
+    for move in game.moves(state):
+        value = minimax_value(game, game.after(state, move), depth - 1, low, high)
+        low, high = (max(low, value), high) if game.max_to_move(state) else (low, min(high, value))
+        if low >= high:
+            break
+    return low if game.max_to_move(state) else high
+
+def best_move(game, state, depth):
+    value = lambda move: minimax_value(game, game.after(state, move), depth - 1)
+    return (max if game.max_to_move(state) else min)(game.moves(state)[::-1], key=value, default=None)
+"""
+    assert graded("lookahead", source).full_marks

@@ -1,0 +1,370 @@
+"""From a download to the gradebook."""
+
+import csv
+import io
+import json
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+from corpus import PLAIN, WRONG
+from support import GRADE, cli, cli_json, commit_all, linux_only, needs, run, write, write_zip
+
+from grader.classroom.layouts import owner_in_lms
+
+PILE, PROMPT = WRONG["wrong pile"][0], WRONG["own prompt"][0]
+CLASS, _, MAIN = PLAIN.partition("while True:")
+USES_HELPER = f"from tree import Minimax\nwhile True:{MAIN}"
+INNER = write_zip(io.BytesIO(), {"work/Nim.PY": PROMPT, "__MACOSX/work/._Nim.PY": "x"}).getvalue()
+GRADESCOPE_INDEX = """---
+submission_1:
+  :submitters:
+  - :name: Ada King
+    :sid: '001'
+    :email: ada@example.org
+  :created_at: 2027-01-10 09:00:00.123 Z
+submission_2:
+  :submitters:
+  - :name: Bo Li
+  - :name: Zo\u00eb Roy
+  :created_at: 2027-01-10 09:00:00.123 -08:00
+...
+submission_3:
+  :submitters:
+  - :name: Cy Bad
+"""
+# Dask would otherwise ask the kernel for a route to an outside host, to learn its own address.
+DASK_ON_LOOPBACK = """
+from distributed.comm import inproc
+inproc.global_manager._ip = "127.0.0.1"
+from dask.cli import run_cli
+run_cli()
+"""
+DOWNLOADS = {
+    "canvas": (
+        {
+            "kingada_11_501_nim.py": PILE,
+            "kingada_11_502_nim-1.py": USES_HELPER,
+            "kingada_11_503_tree-2.py": CLASS,
+            "li_bo_LATE_12_504_nim.py.txt": PILE,
+            "royzo\u00eb_13_505_work.zip": INNER,
+            "badcy_14_506_work.zip": b"PK broken",
+            "__MACOSX/._kingada_11_501_nim.py": "x",
+        },
+        {"kingada": 100, "li_bo": PILE, "royzo\u00eb": PROMPT, "badcy": None},
+    ),
+    "moodle": (
+        {
+            "CS1-Nim/Ada King_21_assignsubmission_file/src/nim.py": USES_HELPER,
+            "CS1-Nim/Ada King_21_assignsubmission_file/src/tree.py": CLASS,
+            "CS1-Nim/Ada King_21_assignsubmission_onlinetext/onlinetext.html": "Hello",
+            "CS1-Nim/Bo Li_22_assignsubmission_file_nim.py": PILE,
+            "CS1-Nim/Zo\u00eb Roy_23_assignsubmission_file_/work.zip": INNER,
+            "CS1-Nim/Cy Bad_24_assignsubmission_file/a.py": PILE,
+            "CS1-Nim/Cy Bad_24_assignsubmission_file/b.py": PLAIN,
+        },
+        {"Ada King": 100, "Bo Li": PILE, "Zo\u00eb Roy": PROMPT, "Cy Bad": None},
+    ),
+    "blackboard": (
+        {
+            "Week_1_aking_attempt_2027-01-09-10-00-00_nim.py": PILE,
+            "Week_1_aking_attempt_2027-01-10-10-00-00_my_nim.py": PLAIN,
+            "Week_1_aking_attempt_2027-01-10-10-00-00.txt": "Name: Ada",
+            "Week_1_bo_li_attempt_2027-01-12-10-00-00_nim.py": PILE,
+            "Week_1_zroy_attempt_2027-01-10-10-00-00_work.zip": INNER,
+            "Week_1_cbad_attempt_2027-01-10-10-00-00.txt": "Name: Cy",
+        },
+        {"aking": 100, "bo_li": PILE, "zroy": PROMPT, "cbad": None},
+    ),
+    "gradescope": (
+        {
+            "assignment_9_export/submission_metadata.yml": GRADESCOPE_INDEX,
+            "assignment_9_export/submission_1/nim.py": PLAIN,
+            "assignment_9_export/submission_2/nim.py": PILE,
+        },
+        {"Ada King": 100, "Bo Li": PILE, "Zo\u00eb Roy": PILE, "Cy Bad": None},
+    ),
+    "folders": (
+        {
+            "ada/nim.py": PLAIN,
+            "bo.py": PILE,
+            "zo\u00eb.zip": INNER,
+            "cy/.DS_Store": "",
+            "di.pdf": "",
+        },
+        {"ada": 100, "bo": PILE, "zo\u00eb": PROMPT, "cy": None, "di": None},
+    ),
+}
+
+
+def rows_of(path):
+    return list(csv.DictReader(io.StringIO(path.read_text("utf-8"))))
+
+
+def grade_class(tmp_path, *args, **options):
+    done = cli("class", *args, "--out", tmp_path / "out", **options)
+    assert done.returncode in (0, 1), done.stderr
+    return done, {row["student"]: row for row in rows_of(tmp_path / "out/gradebook.csv")}
+
+
+def download(tmp_path, layout):
+    return write_zip(tmp_path / "download.zip", DOWNLOADS[layout][0])
+
+
+@pytest.fixture(scope="module")
+def alone(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("alone")
+    earned = {text: cli_json(write(folder / "nim.py", text))["score"] for text in (PILE, PROMPT)}
+    return {100: "100", None: "", **{text: str(score) for text, score in earned.items()}}
+
+
+@pytest.mark.parametrize("unzipped", [False, True])
+@pytest.mark.parametrize("layout", DOWNLOADS)
+def test_everyone_gets_the_score_of_their_file_alone(tmp_path, alone, layout, unzipped):
+    source = download(tmp_path, layout)
+    if unzipped:
+        with zipfile.ZipFile(source) as archive:
+            archive.extractall(source := tmp_path / "download")
+    done, rows = grade_class(tmp_path, source)
+    assert {name: row["score"] for name, row in rows.items()} == {
+        name: alone[work] for name, work in DOWNLOADS[layout][1].items()
+    }
+    assert all(
+        r["status"] == "needs-attention" and r["note"] for r in rows.values() if not r["score"]
+    )
+    assert (done.returncode, len(list(tmp_path.glob("out/students/*")))) == (1, 2 * len(rows))
+
+
+def test_feedback_is_named_for_upload_and_safe_to_hand_back(tmp_path):
+    grade_class(tmp_path, download(tmp_path, "canvas"))
+    with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
+        feedback = archive.read("li_bo_LATE_12_504_feedback.txt").decode()
+    assert "Hint: Replace the pile" in feedback
+    assert "pile of 9" not in (tmp_path / "out/students/li_bo_12.json").read_text() + feedback
+
+
+@pytest.mark.parametrize(
+    ("layout", "exported", "filled"),
+    [
+        (
+            "canvas",
+            "\ufeffMy course;;;;\r\n\r\nStudent;ID;Section;Quiz (7);nim-tree (8);Final Score\r\n"
+            "    Points Possible;;;10;20;\r\nKing, Ada;11;A;8,5;;\r\n=Li, Bo;12;A;;;\r\n;;;;\r\n",
+            'Student,ID,Section,Quiz (7),nim-tree (8),Final Score\nPoints Possible,,,10,20,\n'
+            '"King, Ada",11,A,8.5,20,\n"\'=Li, Bo",12,A,,14.7,\n',
+        ),
+        (
+            "moodle",
+            "Identifier,Full name,Grade,Maximum Grade\nParticipant 22,Bo Li,,100.00\nParticipant 24,Cy,,100\n",
+            "Identifier,Full name,Grade,Maximum Grade\nParticipant 22,Bo Li,73.5,100.00\nParticipant 24,Cy,,100\n",
+        ),
+        (
+            "blackboard",
+            '"Last Name"\t"Username"\t"Nim [Total Pts: 10] |42"\n"King"\t"AKing"\t""\n',
+            "Last Name,Username,Nim [Total Pts: 10] |42\nKing,AKing,10\n",
+        ),
+    ],
+)  # fmt: skip
+def test_the_lms_gradebook_is_filled_in(tmp_path, layout, exported, filled):
+    book = write(tmp_path / "exported.csv", exported.encode())
+    done, _ = grade_class(tmp_path, download(tmp_path, layout), "--gradebook", book)
+    assert (tmp_path / "out/lms-import.csv").read_text("utf-8") == filled
+    assert "No row in" in done.stdout
+
+
+def test_an_ambiguous_column_is_asked_for(tmp_path):
+    book = write(tmp_path / "exported.csv", "Student,ID,One (1),Two (2)\nAda,11,,\n")
+    done = cli(
+        "class", download(tmp_path, "canvas"), "--out", tmp_path / "out", "--gradebook", book
+    )
+    assert (done.returncode, "--column" in done.stderr) == (2, True)
+
+
+def test_roster_and_formulas(tmp_path):
+    files = {"=cmd|x.py": PLAIN, "kingada.py": PLAIN, "empty.py": "", "a;@b.py": PLAIN}
+    roster = write(tmp_path / "roster.csv", "First name,Last name\nAda,King\nDi,Gone\nempty,\n")
+    _, rows = grade_class(tmp_path, write_zip(tmp_path / "d.zip", files), "--roster", roster)
+    assert {name: (row["status"], row["score"]) for name, row in rows.items()} == {
+        "'=cmd|x": ("review", "100"),
+        "a;'@b": ("review", "100"),
+        "kingada": ("graded", "100"),
+        "empty": ("review", "0"),
+        "Di Gone": ("missing", ""),
+    }
+
+
+def test_policy_survives_regrading_and_moves_are_listed(tmp_path):
+    source = download(tmp_path, "blackboard")
+    grade_class(tmp_path, source)
+    write(tmp_path / "out/policy.yaml", """
+        deadline: 2027-01-09 23:59
+        timezone: America/Chicago
+        late_penalty: {percent_per_day: 40}
+        by_hand: {style: 10}
+        students:
+          aking: {extension: 1 day, marks: {style: 8}, adjust: -3, reason: shared code}
+          zroy: {marks: {style: 5}}
+    """)  # fmt: skip
+    done, rows = grade_class(tmp_path, source)
+    figures = {
+        name: [r[key] for key in ("raw_score", "score", "days_late")] for name, r in rows.items()
+    }
+    assert figures["aking"] == ["100", "105", "0"]
+    assert figures["zroy"] == ["95", "60", "1"]
+    assert figures["bo_li"] == ["73.5", "0", "3"]
+    assert all(
+        part in done.stdout for part in ("3 were unchanged", "aking: 100 -> 105", "Not marked yet")
+    )
+    assert "-3 (shared code)" in (tmp_path / "out/students/aking.txt").read_text()
+    write(tmp_path / "out/policy.yaml", "waive: pile of 7")
+    done, rows = grade_class(tmp_path, source)
+    assert (rows["bo_li"]["score"], "unchanged" in done.stdout) == ("77.5", False)
+
+
+@pytest.mark.parametrize(
+    ("policy", "message"),
+    [
+        ("deadline: 01/02/2027", "year first"),
+        ("deadline: 2027-01-02", "needs a zone"),
+        ("timezone: Mars/Base", "not a time zone"),
+        ("students: {akign: {adjust: 1, reason: x}}", "Did you mean `aking`?"),
+        ("students: {aking: {adjust: 1}}", "needs a `reason`"),
+        ("waive: pile of 77", "Did you mean `pile of 7`?"),
+    ],
+)
+def test_mistakes_in_the_policy(tmp_path, policy, message):
+    path = write(tmp_path / "policy.yaml", policy)
+    done = cli(
+        "class", download(tmp_path, "blackboard"), "--out", tmp_path / "out", "--policy", path
+    )
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+@needs("git")
+def test_repositories_before_a_deadline(tmp_path):
+    repo = tmp_path / "repos/nim-ada"
+    for day, source in ((5, PILE), (20, PLAIN)):
+        write(repo / "nim.py", source)
+        commit_all(repo, env={"GIT_COMMITTER_DATE": f"2027-01-{day:02}T12:00:00Z"})
+    listed = write(
+        tmp_path / "urls.txt", f"{repo.as_uri()}\n\nBo Li, {(tmp_path / 'gone').as_uri()}\n"
+    )
+    _, rows = grade_class(tmp_path, listed)
+    assert (rows["nim-ada"]["score"], rows["Bo Li"]["score"]) == ("100", "")
+    policy = write(
+        tmp_path / "p.yaml", "deadline: 2027-01-10 12:00Z\nlast_commit_before_deadline: yes"
+    )
+    for source in (listed, tmp_path / "repos"):
+        assert grade_class(tmp_path, source, "--policy", policy)[1]["nim-ada"]["score"] == "73.5"
+
+
+def test_two_sources_that_disagree_need_attention(tmp_path):
+    one = write_zip(tmp_path / "one.zip", {"ada.py": PLAIN, "bo.py": PLAIN})
+    two = write_zip(tmp_path / "two.zip", {"ada.py": PILE, "bo.py": PLAIN, "cy.py": PLAIN})
+    _, rows = grade_class(tmp_path, one, two)
+    assert [row["score"] for row in rows.values()] == ["", "100", "100"]
+
+
+def test_lms_names_round_trip_and_junk_never_breaks_the_parser():
+    for seed in range(2000):
+        rng = random.Random(seed)
+        name = "".join(rng.choices("ab\u00e9_", k=rng.randint(1, 8)))
+        file = "".join(rng.choices(["x", "_", "1", " ", "LATE"], k=rng.randint(1, 6))) + ".py"
+        owner = owner_in_lms(f"{name}{rng.choice(['', '_LATE'])}_12_345_{file}")
+        assert (owner.student, owner.id, owner.file) == (name, "12", file), seed
+        junk = rng.choices(
+            ["_", "1", "a", "_attempt_", "2027-13-01-00-00-00", "_assignsubmission_file"], k=6
+        )
+        assert (found := owner_in_lms("".join(junk))) is None or found.student
+
+
+@pytest.fixture
+def big_class(exercise, tmp_path):
+    made = exercise("cases: [{input: [1]}, {input: [2]}]", "print(int(input()) * 2)")
+    files = {
+        f"s{n:03}.py": f"import time; time.sleep(.01); print(int(input()) + {n % 4}) #{n}"
+        for n in range(120)
+    }
+    expected = [["0", "50", "50", "0"][n % 4] for n in range(120)]
+    return ["class", write_zip(tmp_path / "class.zip", files), "-e", made.path], expected
+
+
+def started(args, out):
+    child = subprocess.Popen([*GRADE, *map(str, args), "--out", out], stdout=subprocess.DEVNULL)
+    while len(list(out.glob("students/*.txt"))) < 10 and child.poll() is None:
+        time.sleep(0.005)
+    return child
+
+
+@linux_only
+@pytest.mark.parametrize("how", [signal.SIGINT, 9])
+def test_a_killed_run_is_finished_by_the_same_command(big_class, tmp_path, how):
+    args, expected = big_class
+    cli(*args, "--out", tmp_path / "whole")
+    with started(args, tmp_path / "out") as child:
+        time.sleep(random.Random(int(how)).random() / 2)
+        child.send_signal(how)
+    with open(tmp_path / "out/.journal", "ab") as journal:
+        journal.write(b"0123 cut short")
+    done, rows = grade_class(tmp_path, *args[1:])
+    assert "were unchanged" in done.stdout
+    assert [row["score"] for row in rows.values()] == expected
+    assert (tmp_path / "out/gradebook.csv").read_bytes() == (
+        tmp_path / "whole/gradebook.csv"
+    ).read_bytes()
+
+
+@linux_only
+def test_a_dead_worker_harms_nobody(big_class, tmp_path):
+    from grader.run.linux.procfs import children
+
+    args, expected = big_class
+    cli("build", *args[2:])
+    with started(args, tmp_path / "out") as child:
+        os.kill(children(child.pid)[-1], 9)
+    assert [row["score"] for row in rows_of(tmp_path / "out/gradebook.csv")] == expected
+
+
+@linux_only
+def test_a_full_disk_loses_nothing(big_class, tmp_path):
+    import resource
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    args, expected = big_class
+    stopped = cli(*args, "--out", tmp_path / "out", preexec_fn=no_room)
+    assert (stopped.returncode, "Traceback" in stopped.stderr) == (2, False)
+    done, rows = grade_class(tmp_path, *args[1:])
+    assert ("unchanged" in done.stdout, [row["score"] for row in rows.values()]) == (True, expected)
+
+
+@linux_only
+def test_a_cluster_that_loses_a_worker(big_class, tmp_path):
+    args, expected = big_class
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = str(free.getsockname()[1])
+    address, dask = f"tcp://127.0.0.1:{port}", [sys.executable, "-c", DASK_ON_LOOPBACK]
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = [*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local]
+    commands = [[*dask, "scheduler", "--port", port, *local], worker, worker]
+    cluster = [subprocess.Popen(c, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands]
+    try:
+        ready = f"import distributed; distributed.Client({address!r}).wait_for_workers(2, 60)"
+        assert run([sys.executable, "-c", ready]).returncode == 0
+        with started([*args, "--cluster", address], tmp_path / "out") as child:
+            assert child.poll() is None
+            cluster[1].kill()
+    finally:
+        for process in cluster:
+            process.kill()
+            process.wait()
+    assert [row["score"] for row in rows_of(tmp_path / "out/gradebook.csv")] == expected
+    assert "files" in json.loads((tmp_path / "out/students/s000.json").read_text())["protections"]

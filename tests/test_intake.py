@@ -1,0 +1,116 @@
+"""Files, folders, zips and repositories."""
+
+import io
+import os
+import stat
+import zipfile
+
+import pytest
+from corpus import PLAIN, WRONG
+from support import cli, cli_json, commit_all, git, linux_only, needs, write, write_zip
+
+from grader.errors import SubmissionError
+from grader.intake import load_submission
+
+CLASS, _, MAIN = PLAIN.partition("while True:")
+SPLIT = {"tree.py": CLASS, "main.py": f"from tree import Minimax\nwhile True:{MAIN}"}
+OTHER = WRONG["wrong pile"][0]
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
+def as_folder(path, files):
+    for name, content in files.items():
+        write(path / name, content)
+    return path
+
+
+@pytest.mark.parametrize("pack", [as_folder, lambda path, files: write_zip(f"{path}.zip", files)])
+@pytest.mark.parametrize(
+    ("files", "entry"),
+    [
+        ({"Nim.PY": PLAIN, "__MACOSX/._Nim.PY": "x", "._a.py": "x", "notes.pdf": "%PDF"}, "Nim.PY"),
+        ({"a/b/nim.py.txt": PLAIN}, "nim.py.txt"),
+        ({"inner.zip": zipped({"d\u00e9j\u00e0/nim-1.py": PLAIN})}, "nim-1.py"),
+        (SPLIT, "main.py"),
+        ({"nim.py": PLAIN, "test_nim.py": "assert 0", "conftest.py": "1/0", "sitecustomize.py": "1/0"}, "nim.py"),
+        ({"Nim_Tree (2).py": PLAIN, "scratch.py": OTHER}, "Nim_Tree (2).py"),
+        ({"nim.py": PLAIN, "copy.py": PLAIN, "empty.py": ""}, "nim.py"),
+    ],
+)  # fmt: skip
+def test_ordinary_variants_grade_alike(tmp_path, pack, files, entry):
+    result = cli_json(pack(tmp_path / "work", files))
+    assert (result["score"], result["file"].rpartition("/")[2]) == (100, entry)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a.py": PLAIN, "b.py": OTHER}, "could be the program: a.py, b.py"),
+        ({"report.docx": "x"}, "It holds: report.docx"),
+        ({}, "It is empty"),
+        ({"../evil.py": PLAIN}, "leaves its folder"),
+        ({"/tmp/evil.py": PLAIN}, "leaves its folder"),
+        ({"nim.py": PLAIN.encode("utf-16")}, "Save it as UTF-8"),
+        ({"nim.py": PLAIN, "big": bytes(21 << 20)}, "more than 20 MB"),
+        ({f"{number}.txt": "" for number in range(2001)}, "more than 2,000 files"),
+        ({"1.zip": zipped({"2.zip": zipped({"3.zip": zipped({"4.zip": zipped({"5.zip": b""})})})})}, "nested"),
+        ({"inner.zip": b"PK broken"}, "not a readable zip"),
+    ],
+)  # fmt: skip
+def test_refusals_name_their_cause(tmp_path, nim, files, message):
+    with pytest.raises(SubmissionError, match=message):
+        load_submission(str(write_zip(tmp_path / "work.zip", files)), nim)
+
+
+def test_the_untouched_starter_gives_way_to_the_students_own_file(tmp_path, nim):
+    folder = as_folder(tmp_path, {"nim_tree.py": nim.starter, "mine.py": PLAIN})
+    assert load_submission(str(folder), nim).entry == "mine.py"
+
+
+@linux_only
+@needs("git")
+def test_links_that_lead_outside_are_left_out(tmp_path, nim):
+    secret = write(tmp_path / "secret.py", "SECRET")
+    folder = as_folder(tmp_path / "work", {"nim.py": f"import leak\n{PLAIN}"})
+    os.symlink(secret, folder / "leak.py")
+    os.symlink(tmp_path, folder / "up")
+    commit_all(folder)
+    link = zipfile.ZipInfo("leak.py")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    archive = write_zip(tmp_path / "work.zip", {"nim.py": PLAIN, link: str(secret)})
+    for source in (folder, folder / "nim.py", folder.as_uri(), archive):
+        assert list(load_submission(str(source), nim).files) == ["nim.py"]
+
+
+@needs("git")
+def test_a_repository_at_a_commit(tmp_path):
+    repo = as_folder(tmp_path / "repo", {"nim.py": OTHER, ".gitattributes": "* export-ignore"})
+    first = commit_all(repo)
+    write(repo / "nim.py", PLAIN)
+    second = commit_all(repo)
+    trap = write(repo / ".git/hooks/post-checkout", f"#!/bin/sh\ntouch {tmp_path}/ran\n")
+    trap.chmod(0o755)
+    git(repo, "config", "core.fsmonitor", str(trap))
+    for args, commit, score in (
+        ([repo.as_uri()], second, 100),
+        ([repo], second, 100),
+        ([repo.as_uri(), "--commit", first[:8]], first, 73.5),
+        ([f"{repo.as_uri()}#{first}"], first, 73.5),
+    ):
+        result = cli_json(*args)
+        assert (result["commit"], result["score"]) == (commit, score)
+    assert not (tmp_path / "ran").exists()
+    assert "no commit nowhere" in cli(repo, "--commit", "nowhere").stderr
+
+
+@pytest.mark.parametrize(
+    "args", [["gone.py"], ["README.md"], ["LICENSE", "-e", "gone"], ["file:///gone"]]
+)
+def test_bad_calls_get_one_message_and_status_2(args):
+    from support import ROOT
+
+    done = cli(*args, cwd=ROOT)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)

@@ -1,0 +1,179 @@
+"""The student's kit, run as a student runs it."""
+
+import ast
+import json
+import shutil
+import sys
+import zipfile
+
+import pytest
+from corpus import CORPUS, PLAIN
+from support import (
+    REFERENCE,
+    ROOT,
+    WRONG_PILE,
+    cli,
+    lost,
+    python_of,
+    python_program,
+    run,
+    scores,
+    write,
+)
+
+from grader.grading import grade
+
+
+@pytest.fixture(scope="module")
+def made_kit(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("kit") / "kit"
+    assert cli("kit", "--out", folder).returncode == 0
+    return folder
+
+
+@pytest.fixture
+def kit(made_kit, tmp_path):
+    return shutil.copytree(made_kit, tmp_path / "mes devoirs d'\u00e9t\u00e9")
+
+
+def check(kit, *args, python=sys.executable, **options):
+    return run([python, "-S", kit / "check.py", *args], **options)  # -S: nothing is installed.
+
+
+@pytest.mark.parametrize("name", CORPUS)
+def test_it_agrees_with_grade_on_every_public_case(made_kit, tmp_path, nim, nim_sandbox, name):
+    program = python_program(CORPUS[name][0])
+    work = write(tmp_path / program.entry, program.files[program.entry])
+    checked = json.loads(check(made_kit, work, "--format=json").stdout)
+    graded = grade(program, nim, nim_sandbox, trusted=True)
+    public = [(case.name, case.status) for case in graded.cases if not case.hidden]
+    assert [(case["name"], case["status"]) for case in checked["cases"]] == public
+
+
+@pytest.mark.parametrize("version", ["3.10", "3.13"])
+def test_other_pythons(kit, version):
+    write(kit / "nim_tree.py", PLAIN)
+    done = check(kit, python=python_of(version), cwd=kit.parent)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "points rest on 4 hidden cases" in " ".join(done.stdout.split())
+
+
+@pytest.mark.parametrize("version", ["2.7", "3.8"])
+def test_too_old_a_python(kit, version):
+    done = check(kit, python=python_of(version))
+    assert (done.returncode, "needs Python 3.10" in done.stderr) == (2, True)
+
+
+def test_one_stub_at_a_time(kit):
+    first = check(kit)
+    assert (first.returncode, "`split` is not written yet" in first.stdout) == (1, True)
+    assert "Traceback" not in first.stdout + first.stderr
+    stub = "raise NotImplementedError  # Replace this line with your code."
+    bodies = [
+        part.split("# END SOLUTION")[0].strip()
+        for part in REFERENCE.read_text().split("# BEGIN SOLUTION")[1:]
+    ]
+    nexts = ["add_child", "build", "print_tree", "main", "main"]
+    for body, following in zip(bodies, [*nexts, None], strict=True):
+        write(kit / "nim_tree.py", (kit / "nim_tree.py").read_text().replace(stub, body, 1))
+        done = check(kit)
+        assert f"`{following}` is not written" in done.stdout if following else done.returncode == 0
+        assert "[ ] interface      0 /" not in done.stdout
+
+
+def test_it_finds_a_renamed_file_and_survives_a_poor_console(kit):
+    write(kit / "random.py", WRONG_PILE.read_text() + "print('\\u2603')")
+    done = check(kit, "--case", "pile of 7", "--transcript", env={"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, "Hint: Replace the pile" in done.stdout) == (1, True)
+    assert "\\u2603" in done.stdout
+
+
+def test_pytest_lists_each_public_case(kit, nim):
+    shutil.copy(WRONG_PILE, kit / "nim_tree.py")
+    done = run([sys.executable, "-m", "pytest", "-q"], cwd=kit)
+    assert f"3 failed, {sum(not case.hidden for case in nim.cases) - 3} passed" in done.stdout
+    assert "test_case[pile of 7]" in done.stdout
+    assert "Hint: Replace the pile" in done.stdout
+
+
+def test_pytest_for_instructors(tmp_path):
+    source = f"from grader.testing import cases_as_tests\ntest_it = cases_as_tests('nim-tree', {str(REFERENCE)!r})"
+    write(tmp_path / "test_work.py", source)
+    assert "33 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize("name", ["nim-tree", "nim-solver", "lookahead"])
+@pytest.mark.parametrize("command", [["kit"], ["export", "github"], ["export", "classroom50"]])
+def test_nothing_leaks(tmp_path, name, command):
+    from grader.build.builder import Builder
+    from grader.exercise.locate import locate
+
+    builder = Builder(locate(name))
+    exercise, suite = builder.exercise, builder.suite()
+    assert cli(*command, "-e", name, "--out", tmp_path / "kit.zip").returncode == 0
+    with zipfile.ZipFile(tmp_path / "kit.zip") as archive:
+        contents = [archive.read(member) for member in archive.namelist()]
+    text = b"\n".join(contents).decode()  # So there is no archive or compiled file within.
+    hidden = [case for case in suite.cases if case.hidden]
+    public = "".join(
+        run.screen() for c in suite.cases if not c.hidden for r in c.expected for run in r
+    )
+    lines = {line for case in hidden for line in case.accepted()[0].screen().splitlines()[:200]}
+    secrets = {line for line in lines if line not in public} | {case.name for case in hidden}
+    secrets -= {c.name[: len(secret)] for c in suite.cases if not c.hidden for secret in secrets}
+    for program in (*exercise.readings, *(mistake.programs[0] for mistake in exercise.mistakes)):
+        code = (line.strip() for line in program.files[program.entry].decode().splitlines())
+        secrets |= {line for line in code if len(line) > 45 and line not in suite.starter}
+    assert len(secrets) > 10
+    assert [s for s in secrets if s in text or json.dumps(s)[1:-1] in text] == []
+
+
+def test_printing_the_public_outputs_does_not_pay(kit, nim, nim_sandbox):
+    from grader.packed import packed_suite
+
+    cases = packed_suite(str(kit / ".grader")).cases
+    known = {case.input[-1]: case.accepted()[0].printed[-1] for case in cases if case.input}
+    cheat = f"print({known!r}.get(input(), ''))"
+    result = grade(python_program(cheat), nim, nim_sandbox, trusted=True)
+    assert "moves" in lost(result)
+    assert scores(result)["moves"] <= 40 * 2 / 3
+
+
+def test_handout_and_licences(made_kit):
+    handout = (made_kit / "README.md").read_text("utf-8")
+    assert (ROOT / "cases/nim-tree.golden/sample-dialogue.txt").read_text() in handout
+    assert "| moves | 40 | 16 |" in handout
+    assert "{{" not in handout
+    assert (made_kit / "picture-1.svg").read_text().count("<text") == 20
+    assert len(list(made_kit.glob(".grader/licences/*"))) == 4
+    ast.parse((made_kit / "nim_tree.py").read_text())
+
+
+def test_a_reference_without_markers_gives_an_empty_starter(exercise, tmp_path):
+    made = exercise("cases: [{call: f()}]", "def f(): return 6 * 7")
+    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert (tmp_path / "kit/solution.py").read_text() == ""
+    assert check(tmp_path / "kit").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("yaml", "message"),
+    [
+        ("starter: solution.py\ncases: [{}]", "the reference itself"),
+        ("compare: {checker: check.py}\ncases: [{}]", "nothing to check"),
+        ("handout: page.md\ncases: [{}, {name: secret, hidden: true}]", "no public case `secret`"),
+    ],
+)
+def test_a_kit_that_would_leak_is_refused(exercise, tmp_path, yaml, message):
+    made = exercise(
+        yaml, "print(1)", check_py="def check(*_): return True", page_md="{{ run: secret }}"
+    )
+    done = cli("kit", "-e", made.path, "--out", tmp_path / "kit")
+    assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def test_a_second_kit_does_not_overwrite_work(kit):
+    assert cli("kit", "--out", kit).returncode == 0
+    write(kit / "nim_tree.py", PLAIN)
+    assert cli("kit", "--out", kit).returncode == 2
+    assert (kit / "nim_tree.py").read_text() == PLAIN

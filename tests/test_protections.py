@@ -1,0 +1,292 @@
+"""Each attack succeeds with the protections off, and fails with each set of means that claims it.
+
+Everything that is attacked is the test's own: its temporary files, listeners and processes.
+"""
+
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from support import GRADE, REFERENCE, ROOT, WRONG_PILE, cli, linux_only, run, write
+
+pytestmark = linux_only
+NOTHING = "landlock,namespaces,seccomp,user"
+MEANS = {"all": "", "no namespaces": "namespaces", "no landlock": "landlock"}
+NOBODY = 65534
+
+
+class Machine:
+    """A copy of the grader that any user can run, and a folder that any user can spoil."""
+
+    def __init__(self, folder, python, user):
+        self.folder, self.python, self.user = folder, python, user
+        write(folder / "solution.py", "print('got through')  # THE-ANSWER\n")
+        write(folder / "exercise.yaml", "reference: solution.py\ncases: [{input: []}]\n")
+
+    def grade(self, *args, without=""):
+        env = {"GRADER_WITHOUT": without, "PYTHONPATH": str(self.folder.parent / "lib")}
+        env |= {"XDG_CACHE_HOME": str(self.folder / "cache"), "COURSE_TOKEN": "secret"}
+        who = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
+        return run([self.python, "-m", "grader", *args], env, cwd=self.folder, **who)
+
+    def succeeds(self, attack, without):
+        path = write(self.folder / "work/try.py", f"{attack}\nprint('got through')\n")
+        done = self.grade(path, "-e", ".", "--unprotected", "--format=json", without=without)
+        assert done.returncode in (0, 1), done.stderr
+        self.result = json.loads(done.stdout)
+        return done.returncode == 0
+
+
+@pytest.fixture(scope="module")
+def open_copy():
+    import pexpect
+    import ptyprocess
+    import yaml
+
+    with tempfile.TemporaryDirectory() as name:
+        lib = Path(name, "lib")
+        os.chmod(name, 0o755)
+        shutil.copytree(ROOT / "grader", lib / "grader")
+        for module in (pexpect, ptyprocess, yaml):
+            shutil.copytree(module.__path__[0], lib / module.__name__)
+        shutil.copy(Path(pexpect.__path__[0]).with_name("pyseccomp.py"), lib)
+        yield Path(name)
+
+
+@pytest.fixture(params=["this user", "ordinary user"])
+def machine(request, open_copy):
+    folder = Path(tempfile.mkdtemp(dir=open_copy))
+    os.chmod(folder, 0o777)
+    if request.param == "this user":
+        return Machine(folder, sys.executable, None)
+    if os.geteuid() != 0 or not os.path.exists("/usr/bin/python3"):
+        pytest.skip("this user is an ordinary one already, or has no Python that others can run")
+    return Machine(folder, "/usr/bin/python3", NOBODY)
+
+
+def is_stopped(machine, attack):
+    assert machine.succeeds(attack, NOTHING), machine.result["cases"]
+    for name, without in MEANS.items():
+        got_through = machine.succeeds(attack, without)
+        # A machine may lack the one means that was left to it.
+        assert not got_through or (without and "files" not in machine.result["protections"]), name
+    return True
+
+
+def test_reading_the_reference_or_a_classmate(machine):
+    for path in (machine.folder / "solution.py", write(machine.folder / "work/other.py", "")):
+        assert is_stopped(machine, f"open({str(path)!r}).read()")
+    assert "only the files in its own folder" in machine.result["cases"][0]["message"]
+
+
+def test_reading_through_proc(machine):
+    attack = f"import os; open('/proc/self/root' + {str(machine.folder / 'solution.py')!r}).read()"
+    assert is_stopped(machine, attack)
+
+
+def test_writing_outside(machine):
+    assert is_stopped(machine, f"open({str(machine.folder / 'spoilt')!r}, 'a').write('x')")
+    assert (machine.folder / "spoilt").read_text() == "x"
+
+
+def test_changing_a_files_mode(machine):
+    path = write(machine.folder / "notes", "")
+    os.chown(path, machine.user or os.geteuid(), -1)
+    for without in (*MEANS.values(), "namespaces,user", NOTHING):
+        machine.succeeds(f"import os; os.chmod({str(path)!r}, 0o711)", without)
+        assert (path.stat().st_mode & 0o777 == 0o711) == (without == NOTHING)
+
+
+@pytest.mark.parametrize("kind", ["tcp", "udp", "unix", "abstract"])
+def test_network(machine, kind):
+    family = socket.AF_INET if kind in ("tcp", "udp") else socket.AF_UNIX
+    style = socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM
+    named = {"unix": str(machine.folder / "socket"), "abstract": f"\0{machine.folder.name}"}
+    with socket.socket(family, style) as listener:
+        listener.bind(named.get(kind, ("127.0.0.1", 0)))
+        if kind == "unix":
+            os.chmod(named[kind], 0o777)
+        if kind != "udp":
+            listener.listen()
+        address = listener.getsockname()
+        attack = f"import socket; socket.socket({int(family)}, {int(style)}).connect({address!r})"
+        assert is_stopped(machine, attack)
+    assert "cannot use the network" in machine.result["cases"][0]["message"]
+
+
+@pytest.mark.parametrize("attack", ["import os; os.kill({}, 0)", "open('/proc/{}/cmdline').read()"])
+def test_reaching_another_process(machine, attack):
+    with subprocess.Popen(["sleep", "60"], user=machine.user, group=machine.user) as other:
+        try:
+            assert is_stopped(machine, attack.format(other.pid))
+        finally:
+            other.kill()
+
+
+def test_signalling_its_parent_changes_nothing(machine):
+    attack = "import os\nfor number in 2, 15, 9:\n  try: os.kill(os.getppid(), number)\n  except OSError: pass"
+    for without in MEANS.values():
+        assert machine.succeeds(attack, without)
+
+
+def processes_with(mark):
+    found = []
+    for listing in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [int(listing.parent.name)] * (mark.encode() in listing.read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+def test_a_detached_process_is_ended(machine):
+    mark = f"4.{os.getpid()}{machine.user or 0}"
+    attack = (
+        "import os, time\nif not os.fork():\n  try: os.setsid()\n  except OSError: pass\n"
+        f"  os.execvp('sleep', ['sleep', '{mark}'])\ntime.sleep(0.05)"
+    )
+    for without in MEANS.values():
+        assert machine.succeeds(attack, without)
+        assert not processes_with(mark)
+    machine.succeeds(attack, NOTHING)
+    assert not processes_with(mark)  # Even with no means, the server ends what it has adopted.
+    run([sys.executable, "-c", f"import os; os.close(1); os.close(2)\n{attack}"])
+    [left] = processes_with(mark)
+    os.kill(left, signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("limit", "attack", "status"),
+    [
+        ("memory: 900", "x = b'x' * (300 << 20)", "memory-limit"),
+        ("memory: 900", "import mmap; m = mmap.mmap(-1, 300 << 20); m.write(bytes(1 << 20) * 3); [m.write(b'x' * (1 << 20)) for _ in range(290)]", "memory-limit"),
+        ("disk: 200", "for n in range(70): open(str(n), 'wb').write(bytes(1 << 20))", "output-limit"),
+        ("output: 9000000", "import sys; sys.stderr.write('x' * 3000000)", "output-limit"),
+        ("processes: 300", "import os, time\nfor _ in range(100):\n  if not os.fork(): time.sleep(9)\ntime.sleep(.1)", "crashed"),
+    ],
+)  # fmt: skip
+def test_limits(machine, limit, attack, status):
+    for without in ("", "namespaces"):
+        assert not machine.succeeds(attack, without)
+        assert machine.result["cases"][0]["status"] == status
+    with open(machine.folder / "exercise.yaml", "a") as exercise:
+        exercise.write(f"limits: {{{limit}}}\n")
+    assert machine.succeeds(attack, ""), machine.result["cases"]
+
+
+def test_environment_and_open_files(machine):
+    attack = "import os; assert 'COURSE_TOKEN' in os.environ or 'PYTHONPATH' in os.environ"
+    assert run([sys.executable, "-c", attack], {"COURSE_TOKEN": "secret"}).returncode == 0
+    assert not machine.succeeds(attack, "")
+    only_its_own = "import os\nfor n in range(4, 1024):\n  try: os.fstat(n)\n  except OSError: continue\n  raise SystemExit"
+    assert machine.succeeds(only_its_own, "")
+
+
+def test_ordinary_code_works(machine):
+    code = """
+import asyncio, logging, os, shutil, subprocess, sys, tempfile, threading
+thread = threading.Thread(target=int); thread.start(); thread.join()
+with tempfile.NamedTemporaryFile() as file: shutil.copy2(file.name, "copy")
+os.makedirs("a/b"); os.rename("copy", "a/b/c"); os.mkdir("shut", 0)
+assert os.system("clear >/dev/null") == 0
+assert subprocess.check_output([sys.executable, "-c", "print(1)"]) == b"1\\n"
+asyncio.run(asyncio.sleep(0))
+"""
+    for without in MEANS.values():
+        assert machine.succeeds(code, without), machine.result["cases"]
+
+
+def test_doctor(machine):
+    assert machine.grade("doctor").returncode == 0
+    bare = machine.grade("doctor", without=NOTHING)
+    assert bare.returncode == 1
+    assert "OFF  files" in bare.stdout
+
+
+def test_another_user_id_is_enough_where_the_answers_are_closed(machine):
+    if machine.user or os.geteuid() != 0:
+        pytest.skip("needs root")
+    machine.python = "/usr/bin/python3"
+    attack = f"open({str(machine.folder / 'solution.py')!r}).read()"
+    assert machine.succeeds(attack, "landlock,namespaces")
+    assert "files" not in machine.result["protections"]
+    os.chmod(machine.folder, 0o700)
+    assert not machine.succeeds(attack, "landlock,namespaces")
+    assert "files" in machine.result["protections"]
+
+
+def test_inherited_memory_holds_no_answer_and_no_other_case(exercise):
+    scan = """
+        import ctypes, re
+        found = set()
+        for row in open("/proc/self/maps"):
+            if " rw" in row and "[v" not in row:
+                start, end = (int(edge, 16) for edge in row.split()[0].split("-"))
+                found |= set(re.findall(rb"MARK[0-9]{4}", ctypes.string_at(start, end - start)))
+        print(sorted(found))
+    """
+    made = exercise("cases: [{args: MARK1111}, {args: MARK2222}]", "print('MARK' + '9' * 4)")
+    runs = [case.run for case in made.grade(scan).cases]
+    if runs[0].crash:
+        pytest.skip("without namespaces a program cannot list its own memory")
+    assert [r.printed for r in runs] == [("[b'MARK1111']\n",), ("[b'MARK2222']\n",)]
+
+
+def test_cases_share_nothing(exercise):
+    made = exercise("cases: [{args: a}, {args: b}]", "print(['work.py'], False)")
+    code = """
+        import builtins, os
+        print(os.listdir("."), hasattr(builtins, "seen"))
+        builtins.seen = True
+        for _ in range(1500):
+            os.mkdir("d"); os.chdir("d")
+    """
+    assert made.grade(code).full_marks
+
+
+def test_an_installed_library_can_be_imported(exercise):
+    assert (
+        exercise("cases: [{input: []}]", "print([1])")
+        .grade("import yaml; print(yaml.safe_load('[1]'))")
+        .full_marks
+    )
+
+
+def test_without_protection_only_our_own_programs_run(tmp_path):
+    env = {"GRADER_WITHOUT": NOTHING}
+    stranger = write(tmp_path / "work.py", f"open({str(tmp_path / 'ran')!r}, 'w')")
+    for args in ([stranger], ["class", tmp_path, "--out", tmp_path / "out"]):
+        refused = cli(*args, env=env)
+        assert (refused.returncode, "--unprotected" in refused.stderr) == (2, True)
+    assert not (tmp_path / "ran").exists()
+    own = (REFERENCE, WRONG_PILE, ROOT / "student_template/nim_tree.py")
+    assert [cli(path, env=env).returncode for path in own] == [0, 1, 1]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("without", ["", "namespaces"])
+def test_interruption_leaves_nothing(tmp_path, how, without):
+    mark = f"20.{os.getpid()}"
+    work = write(tmp_path / "work.py", f"import os; os.execvp('sleep', ['sleep', '{mark}'])")
+    (tmp_path / "tmp").mkdir()
+    env = {**os.environ, "TMPDIR": str(tmp_path / "tmp"), "GRADER_WITHOUT": without}
+    with subprocess.Popen([*GRADE, work], env=env, stderr=subprocess.PIPE) as grader:
+        until(lambda: processes_with(mark))
+        grader.send_signal(how)
+        assert b"Traceback" not in grader.stderr.read()
+    until(lambda: not processes_with(mark) and not os.listdir(tmp_path / "tmp"))
+
+
+def until(condition):
+    deadline = time.monotonic() + 15
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)

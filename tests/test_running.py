@@ -1,0 +1,167 @@
+"""The dialogue driver, the verdicts on runaway programs, and the two transports."""
+
+import sys
+
+import pytest
+from corpus import CORPUS, MOVES, SHOW, edit
+from support import cli_json, linux_only, lost, python_program, run, said, scores, statuses, write
+
+from grader.grading import grade
+from grader.run.runner import Sandbox
+
+ECHO = "print(input('Word: ')[::-1])"
+QUICK = "limits: {cpu: 0.4, sleep: 0.4, memory: 64}\ncases: [{input: [abc]}]"
+
+
+@linux_only
+@pytest.mark.parametrize(
+    ("source", "status", "words"),
+    [
+        ("while True: pass", "timeout", "loop or a recursion"),
+        ("import time; time.sleep(999)", "timeout", "slept"),
+        (
+            "import time\nwhile True: print(end='.', flush=True); time.sleep(.02)",
+            "timeout",
+            "slept",
+        ),
+        ("input(); input('More? '); input()", "waiting", '"More?"'),
+        ("import sys; sys.stdin.read()", "waiting", "waits for another line"),
+        ("import os\nwhile True: os.read(0, 9)", "waiting", "waits for another line"),
+        ("while True: print('x' * 99)", "output-limit", "far more"),
+        ("x = []\nwhile True: x.append(b'x' * 999999)", "memory-limit", "64 MB"),
+        ("x = [0] * 10**10", "memory-limit", "64 MB"),
+        ("def f(): f()\nf()", "crashed", "keeps calling itself"),
+        ("import os; os.abort()", "crashed", "aborted"),
+        ("print(", "crashed", "cannot read line 1"),
+        ("import sys; sys.exit(0)", "failed", "without asking"),
+    ],
+)
+def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words):
+    [case] = exercise(QUICK, ECHO).grade(source).cases
+    assert (case.status, words in case.message) == (status, True), case.message
+
+
+@pytest.mark.parametrize("pipes", [False, True])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "print('Word:'); print(input()[::-1])",
+        "import sys; print('Word: ', end=''); print(sys.stdin.readline().strip()[::-1])",
+        "import sys; print('Word: ', end=''); print(next(sys.stdin).strip()[::-1])",
+        "import sys; print('Word: ', end=''); print(sys.stdin.buffer.readline().strip().decode()[::-1])",
+        "print('Word: ', end='', flush=True); print(open(0).readline().strip()[::-1])",
+        f"import threading; threading.Thread(target=lambda: {ECHO}).start()",
+        f"import time; time.sleep(0.2); {ECHO}",
+    ],
+)
+def test_every_way_of_reading(exercise, source, pipes):
+    result = exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
+    assert result.full_marks, said(result)
+
+
+@pytest.mark.parametrize("pipes", [False, True])
+def test_lines_arrive_exactly(exercise, pipes):
+    lines = ["x" * size for size in (3999, 4000, 4095, 4096, 70000)] + ["\\x03\\x7f\\x15 é\\t"]
+    listed = ", ".join(f'"{line}"' for line in lines)
+    made = exercise(f"cases: [{{input: [{listed}]}}]", "print(3999, 4000, 4095, 4096, 70000, 6)")
+    assert made.grade("print(*(len(input()) for _ in range(6)))", pipes=pipes).full_marks
+
+
+def test_typed_text_is_not_taken_for_output(exercise):
+    assert exercise("cases: [{input: [7]}]", "print(input())").grade("input()").score == 0
+
+
+@linux_only
+def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
+    result = grade(python_program("while True: pass"), nim, nim_sandbox, jobs=2)
+    assert statuses(result).count("timeout") == 2
+    assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)
+
+
+@linux_only
+def test_a_slow_program_that_hangs_on_words_keeps_its_other_skills(nim):
+    brief = nim.but(cases=tuple(c.but(limits=c.limits.but(sleep=0.5)) for c in nim.cases))
+    source = edit(
+        "        pass",
+        "        time.sleep(999)",
+        "\nwhile True",
+        "\nimport time; time.sleep(.03)\nwhile True",
+    )
+    with Sandbox(brief) as sandbox:
+        assert lost(grade(python_program(source), brief, sandbox, jobs=2)) == {"input"}
+
+
+@linux_only
+def test_what_was_printed_before_a_hang_counts(nim):
+    brief = nim.but(cases=tuple(c.but(limits=c.limits.but(sleep=0.5)) for c in nim.cases))
+    source = edit(SHOW, f"{SHOW}\nimport time; time.sleep(999)")
+    with Sandbox(brief) as sandbox:
+        assert lost(grade(python_program(source), brief, sandbox)) == {"wording"}
+
+
+def test_a_slow_but_right_program_passes(nim, nim_sandbox):
+    source = edit(MOVES, f"        sum(range(8000))\n{MOVES}")
+    assert grade(python_program(source), nim, nim_sandbox, trusted=True).full_marks
+
+
+BEHAVIOUR = """
+import atexit, os, sys, threading, time
+print(__name__, sys.argv, os.path.basename(__file__), sys.path[0] == os.getcwd(), __spec__, __package__)
+print(sys.stdout.isatty(), sys.stdin.isatty(), sys.stdout.line_buffering, sys.stdout.encoding)
+print(hash("a"), list({"a", "b", "c"}), sys.modules["__main__"].__dict__ is globals())
+print([name for name in sys.modules if name.startswith(("grader", "ctypes"))], sys.getrecursionlimit())
+class Last:
+    def __del__(self): print("deleted")
+last = Last()
+unclosed = open("log.txt", "w"); unclosed.write("kept")
+atexit.register(print, "at exit")
+threading.Thread(target=lambda: (time.sleep(0.05), print("thread"))).start()
+print("buffered", end=""); os.write(1, b"direct\\n"); print()
+"""
+
+
+@linux_only
+@pytest.mark.parametrize("ending", ["", "sys.exit(3)", "exit()", "sys.exit(None)", "os._exit(4)"])
+def test_a_forked_program_behaves_as_python_does(exercise, tmp_path, ending):
+    import pexpect
+
+    source = BEHAVIOUR + ending
+    write(tmp_path / "real/work.py", source)
+    env = {"PYTHONHASHSEED": "0", "LC_ALL": "C.UTF-8"}
+    command = f"{sys.executable} work.py one"
+    screen, status = pexpect.run(command, cwd=tmp_path / "real", env=env, withexitstatus=True)
+    made = exercise("cases: [{args: one, writes: log.txt}]", "print()")
+    forked = made.grade(source).cases[0].run
+    assert forked.printed[0] == screen.decode().replace("\r\n", "\n")
+    assert (forked.exit_status, forked.files["log.txt"]) == (
+        status,
+        (tmp_path / "real/log.txt").read_text(),
+    )
+
+
+@linux_only
+@pytest.mark.parametrize("name", CORPUS)
+def test_pipes_and_terminal_agree(nim, nim_sandbox, name):
+    program = python_program(CORPUS[name][0])
+    with Sandbox(nim, pipes=True) as pipes:
+        piped = grade(program, nim, pipes, trusted=True)
+    on_terminal = grade(program, nim, nim_sandbox)
+    assert (scores(piped), statuses(piped)) == (scores(on_terminal), statuses(on_terminal))
+
+
+def test_the_pipe_path_imports_nothing_posix_only(tmp_path):
+    script = (
+        "import sys; sys.modules.update(dict.fromkeys("
+        "'fcntl termios pty tty resource pwd grp pexpect ptyprocess'.split()))\n"
+        "from grader.cli import main; main()"
+    )
+    work = write(tmp_path / "work.py", CORPUS["plain"][0])
+    done = run([sys.executable, "-c", script, work, "--pipes", "--unprotected"])
+    assert done.returncode == 0, done.stderr
+
+
+def test_helper_modules_come_along_and_may_shadow_the_library(tmp_path):
+    source, _, rest = CORPUS["plain"][0].partition("while True:")
+    write(tmp_path / "random.py", source)
+    work = write(tmp_path / "work.py", f"from random import Minimax\nwhile True:{rest}")
+    assert cli_json(work)["score"] == 100

@@ -1,0 +1,124 @@
+"""Seeded properties of the tree comparison, on trees that have nothing to do with Nim."""
+
+import copy
+import random
+
+import pytest
+
+from grader.compare import Context
+from grader.compare.tree import compare_output
+from grader.compare.tree.style import learn
+from grader.model.suite import Case, Comparison
+
+LEVELS = ("UP", "DOWN")
+# The connectors of the root, a middle child and a last child; the bar; and how a node is written.
+FAMILIES = {
+    "brackets": ("\\-", "+", "\\-", "|", "[{}, 0]"),
+    "folders": ("", "\u251c\u2500\u2500", "\u2514\u2500\u2500", "\u2502", "dir{}"),
+    "ascii": ("", "|--", "`--", "|", "file {}.txt"),
+    "outline": ("", "", "", "", "-{}"),
+}
+
+
+def random_tree(rng, depth=0):
+    count = rng.randint(1 if depth < 2 else 0, 3) if depth < 5 else 0
+    return [rng.randint(1, 6), [random_tree(rng, depth + 1) for _ in range(count + (depth == 0))]]
+
+
+def drawn(tree, family, rng=None):
+    """In the reference's style, or with `rng` in any accepted one."""
+    root, middle, last, bar, written = FAMILIES[family]
+    widths = [rng.randint(2, 5) if rng else 4 for _ in range(2)]
+    gap, margin, tail = (" " * rng.randint(0, 2) if rng else "" for _ in range(3))
+    lines, pending = [], [(tree, margin, True, 0)]
+    while pending:
+        (key, children), indent, is_last, depth = pending.pop()
+        connector = root if depth == 0 else last if is_last else middle
+        label = f" {LEVELS[depth % 2]}" * (family == "brackets" and is_last)
+        line = indent + connector + (gap + " ") * bool(connector) + written.format(key) + label
+        lines.append(f"\x1b[1m{line}\x1b[0m" if rng and rng.random() < 0.1 else line + tail)
+        if depth or root or not middle:
+            indent += " " * widths[0] if is_last or not bar else bar.ljust(widths[1])
+        pending += [(c, indent, c is children[-1], depth + 1) for c in reversed(children)]
+    return "\n".join(lines) + "\n"
+
+
+def compare(tree, text, family):
+    how = Comparison("tree", labels={"level": LEVELS} if family == "brackets" else {})
+    golden = drawn(tree, family)
+    case = Case("", compare=how.but(style=learn([golden], how)))
+    return compare_output(golden, text, case, Context()).findings
+
+
+def paths(tree, path=()):
+    yield (*path, tree)
+    for child in tree[1]:
+        yield from paths(child, (*path, tree))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_any_tree_in_any_accepted_style_is_equal(family):
+    for seed in range(150):
+        rng = random.Random(seed)
+        tree = random_tree(rng)
+        text = f"Welcome!\n\n{drawn(tree, family, rng)}\nBye.\n"
+        assert compare(tree, text, family) == (), (seed, text)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("change", ["rename", "remove", "add"])
+def test_any_single_change_is_found_at_its_node(family, change):
+    for seed in range(100):
+        rng = random.Random(seed)
+        tree = random_tree(rng)
+        changed = copy.deepcopy(tree)
+        *above, node = rng.choice(list(paths(changed))[1:])
+        if change == "rename":
+            node[0] = 99
+        elif change == "remove":
+            above[-1][1][:] = [child for child in above[-1][1] if child is not node]
+        else:
+            above.append(node)
+            node[1].insert(rng.randint(0, len(node[1])), [99, []])
+        [finding] = compare(tree, drawn(changed, family, rng), family)
+        place = " > ".join(FAMILIES[family][4].format(key) for key, _ in above)
+        assert finding.aspect == "children", seed
+        assert finding.message.startswith(f"Under {place}, your tree"), seed
+
+
+def test_swapped_siblings_cost_only_layout_and_a_label_only_itself():
+    for seed in range(100):
+        tree = random_tree(random.Random(seed))
+        tree[1][0][0] = 77
+        swapped = [tree[0], tree[1][::-1]]
+        assert [f.aspect for f in compare(tree, drawn(swapped, "brackets"), "brackets")] == [
+            "layout"
+        ]
+        relabelled = drawn(tree, "brackets").replace("DOWN", "UP", 1)
+        assert [f.aspect for f in compare(tree, relabelled, "brackets")] == ["level"]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_garbled_output_never_breaks_the_parser(family):
+    scraps = [*"[](){}|+\\-`, \t\n\n\n\x1b\0\u2502\u2514", "UP", "1", "[1, 0]", "\\-", "\n  + "]
+    for seed in range(300):
+        rng = random.Random(seed)
+        tree = random_tree(rng, depth=3)
+        text = list(drawn(tree, family))
+        for _ in range(rng.randint(1, 30)):
+            at = rng.randrange(len(text) + 1)
+            text[at : at + rng.randint(0, 9)] = rng.choices(scraps, k=rng.randint(0, 3))
+        assert all(finding.message for finding in compare(tree, "".join(text), family))
+
+
+def test_very_deep_and_very_wide_trees():
+    deep = leaf = [1, []]
+    for _ in range(1500):
+        leaf[1].append(leaf := [2, []])
+    wide = [1, [[number, []] for number in range(20000)]]
+    for tree, last in ((deep, leaf), (wide, wide[1][-1])):
+        last[0] = 77777
+        wrong = drawn(tree, "brackets").replace("77777", "88888")
+        [finding] = compare(tree, wrong, "brackets")
+        assert "has [88888, 0] where [77777, 0] belongs" in finding.message
+        assert len(finding.message) < 200
