@@ -31,9 +31,7 @@ def interleaved(runs, warm_up=True, **commands):
         seconds, megabytes = zip(*(row[name] for row in rounds), strict=True)
         medians[name] = statistics.median(seconds), max(megabytes)
         spread = f"{min(seconds):.3f} to {max(seconds):.3f}"
-        print(
-            f"{name:28} {medians[name][0]:8.3f} s  ({spread})  {max(megabytes):4.0f} MB", flush=True
-        )
+        print(f"{name:28} {medians[name][0]:8.3f} s  ({spread})", flush=True)
     return medians
 
 

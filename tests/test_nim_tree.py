@@ -1,5 +1,7 @@
 """Whole programs through the real grader."""
 
+import re
+
 import pytest
 from corpus import CORPUS, DEDUPE, MOVES, PLAIN, SHOW, WRONG, edit
 from support import REFERENCE, ROOT, WRONG_PILE, lost, python_program, said, scores
@@ -122,9 +124,7 @@ def test_the_files_name_does_not_matter(graded, name):
 
 
 def test_the_engine_knows_nothing_of_nim():
-    import re
-
-    sources = [path for path in (ROOT / "grader").rglob("*.py")]
+    sources = (ROOT / "grader").rglob("*.py")
     mentions = [
         p.name for p in sources if re.search(r"(?i)\bnim|minimax|\bpile", p.read_text("utf-8"))
     ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import multiprocessing
 import os
@@ -10,6 +11,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from multiprocessing.sharedctypes import Synchronized
 from typing import Protocol
 
 from grader.classroom.worker import Assignment, Outcome, Worker
@@ -74,17 +76,29 @@ class LocalPool:
         # Forking is safe here: programs run in fork servers that start afresh.
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         context = multiprocessing.get_context("fork" if can_fork else "spawn")
-        executor = ProcessPoolExecutor(self.size, context, _become_worker, (self._assignment,))
+        known = self._assignment, self.size, context.Value("i")
+        executor = ProcessPoolExecutor(self.size, context, _become_worker, known)
         executor.submit(int)  # The workers start now, before any other thread does.
         return executor
 
 
-def _become_worker(assignment: Assignment) -> None:
+def _become_worker(assignment: Assignment, workers: int, started: Synchronized[int]) -> None:
     global _worker
     _worker = Worker(assignment)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
+    with started.get_lock():
+        started.value += 1
+        _keep_to_one_core(started.value, workers)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _keep_to_one_core(number: int, workers: int) -> None:
+    """A worker and its program take turns. On one core, no line has to wake another core."""
+    if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == workers:
+        with contextlib.suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.sched_setaffinity(0, {cores[number % workers]})
 
 
 def _end_with_parent() -> None:

@@ -52,8 +52,12 @@ def typed_line(line: str) -> str:
 
 
 def first_difference(one: Sequence[object], other: Sequence[object]) -> int:
-    places = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(places, min(len(one), len(other)))
+    """Where they part, or the length of the shorter. Slices compare far faster than a loop."""
+    at, end = 0, min(len(one), len(other))
+    for step in (1 << 16, 1 << 8, 1):
+        while at + step <= end and one[at : at + step] == other[at : at + step]:
+            at += step
+    return at
 
 
 def invisible_difference(expected: str, actual: str) -> str:
