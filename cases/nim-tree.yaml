@@ -58,7 +58,9 @@ setup: |
       return node
 
   def as_lists(states):
-      return states if states is None else [list(state) for state in states]
+      if isinstance(states, str) or not hasattr(states, "__iter__"):
+          return states
+      return [list(state) if isinstance(state, tuple) else state for state in states]
 
   def outline(node):
       return [state_of(node), *map(outline, children_of(node))]
@@ -118,7 +120,7 @@ cases:
         call: len(Minimax([6], "$level").child)
       - name: split($state)
         part: split
-        each: {state: ["[6]", "[8]", "[1, 5]", "[3, 4]"]}
+        each: {state: ["[6]", "[8]", "[1, 5]", "[3, 4]", "[13]"]}
         call:
           - as_lists(node_with($state, "$level").split($state))
           - as_lists(node_with($state, "$level").split())
@@ -198,6 +200,10 @@ mistakes:
     hint: Sort each new state.
     loses: [moves, interface]
     edit: {"sorted([*others, smaller, pile - smaller])": "[*others, smaller, pile - smaller]"}
+  sort the piles as text:
+    hint: As text, 10 comes before 2. Sort the piles as numbers.
+    loses: [moves, interface]
+    edit: {"pile - smaller]))": "pile - smaller], key=str))"}
   drop the other piles:
     hint: The piles that you do not split stay in the new state.
     loses: [moves, interface]
@@ -206,6 +212,10 @@ mistakes:
     hint: Take out only the one pile that you split, even when another has the same size.
     loses: [moves]
     edit: {"state[:index] + state[index + 1 :]": "[other for other in state if other != pile]"}
+  never build the tree:
+    hint: The root has no children. Call `build` on it before you print it.
+    loses: [moves, levels, layout]
+    edit: {"    root.build()\n": ""}
   build only one level:
     hint: After adding the children, call `build` on each of them.
     loses: [moves, levels, layout, interface]

@@ -37,7 +37,7 @@ def test_the_report(browser, tmp_path):
     files |= {
         f"{NAME}.py": f"print({PAYLOAD!r})",
         "lost.pdf": "",
-        "sly.py": WRONG["sorted as text"][0],
+        "sly.py": edit("for k in state:", "for k in state[: 99 * (sum(state) != 11)]:"),
     }
     files |= {
         "copier.py": RIGHT["dataclass with generators"].replace("indent", "pad"),

@@ -99,7 +99,7 @@ def test_pytest_lists_each_public_case(kit, nim):
 def test_pytest_for_instructors(tmp_path):
     source = f"from grader.testing import cases_as_tests\ntest_it = cases_as_tests('nim-tree', {str(REFERENCE)!r})"
     write(tmp_path / "test_work.py", source)
-    assert "33 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
+    assert "34 passed" in run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize("name", ["nim-tree", "nim-solver", "lookahead"])

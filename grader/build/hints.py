@@ -27,7 +27,8 @@ def with_hints(exercise: Exercise, recording: Recording) -> Recording:
                 problems = grade(program, public, sandbox, trusted=True).problems
                 for problem in problems or grade(program, suite, sandbox, trusted=True).problems:
                     hint = Hint(mistake.name, mistake.hint, problem.case)
-                    seen.setdefault(problem.signature, []).append(hint)
+                    for signature in problem.signatures:
+                        seen.setdefault(signature, []).append(hint)
     # Where two mistakes look alike, either hint could send the student the wrong way.
     hints = {key: found[0] for key, found in seen.items() if len({h.text for h in found}) == 1}
     return recording.but(given=given, hints=hints)

@@ -72,7 +72,7 @@ class Job:
                 submitted = datetime.fromisoformat(program.committed)
                 self._owners[at] = self._owners[at].but(submitted=submitted)
             if (key := self._journal.key(program)) in self._journal:
-                self.reused += 1
+                self.reused += key in self._journal.earlier
                 self._finish(at, key, self._journal.get(key))
                 continue
             if key not in self._waiting:

@@ -36,6 +36,7 @@ class Journal:
             self._offsets[line[:64].decode(errors="replace")] = self._end
             self._end += len(line)
         self._file.truncate(self._end)
+        self.earlier = frozenset(self._offsets)
 
     def key(self, program: Program) -> str:
         """It changes with the submission, the exercise and the grader."""

@@ -95,7 +95,7 @@ def _causes(result: Result) -> list[dict[str, str]]:
                 "message": inert(problem.finding.message),
                 "example": text.explanation(problem),
             }
-            causes.setdefault(problem.mistake or problem.signature, cause)
+            causes.setdefault(problem.mistake or problem.signatures[-1], cause)
             explained.update(problem.skills)
     return [{"key": key, **cause} for key, cause in causes.items()]
 

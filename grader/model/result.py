@@ -60,7 +60,8 @@ class Problem(Record):
     finding: Finding
     typed: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
-    signature: str = ""  # Equal for programs that first go wrong in the same place and way.
+    # Equal for programs that go wrong in the same place and way. The most telling comes first.
+    signatures: tuple[str, ...] = ()
     mistake: str = ""
     hint: str = ""
     hidden: bool = False

@@ -75,10 +75,10 @@ class Case(Record):
     def accepted(self, reading: int = 0) -> tuple[Transcript, ...]:
         return self.expected[reading if len(self.expected) > 1 else 0]
 
-    def size(self) -> int:
+    def size(self) -> tuple[int, int]:
         """For finding the smallest case that shows something."""
         given = (*self.args, *self.files.values(), *(call.text for call in self.calls[:1]))
-        return len(self.accepted()[0].screen()) + sum(map(len, given))
+        return len(" ".join((*self.input, *given))), sum(map(len, self.accepted()[0].printed))
 
     @property
     def private(self) -> bool:

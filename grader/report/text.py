@@ -61,8 +61,7 @@ def _scores(result: Result) -> list[_Line]:
         notes.append(f"Of the {len(hidden)} hidden ones, {sum(hidden) or 'none'} fail.")
     if result.withheld_cases:
         notes.append(
-            f"{result.withheld_points} more points rest on {result.withheld_cases} hidden cases, "
-            "which your instructor runs."
+            f"Another {result.withheld_points} points rest on {result.withheld_cases} hidden cases."
         )
     if result.review:
         notes.append("A person should look at this result.")

@@ -1,0 +1,108 @@
+"""The docs' own commands and examples, and the ways of installing."""
+
+import ast
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+from support import ROOT, cli, commit_all, linux_only, needs, run, write
+
+from grader.cli import COMMANDS
+
+LAYERS = [
+    {"model", "errors", "storage", "__version__"},
+    {"run", "compare", "score", "intake", "report", "exercise"},
+    {"grading", "build", "packed"},
+    {"kit", "export", "classroom", "audit", "testing"},
+    {"cli", "__main__"},
+]
+
+
+def test_the_readme_shows_a_real_report():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    [submission] = re.findall(r"python3 run.py grade (\S+)", readme)
+    assert cli(submission, cwd=ROOT).stdout.startswith(
+        re.search(r"```text\n(.*?)```", readme, re.S)[1]
+    )
+
+
+@linux_only
+def test_the_tutorial(tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    commands = 0
+    for name, kind, body in re.findall(
+        r"(?:Save this as `(\S+)`[^`]*)?```(\w+)\n(.*?)```", page, re.S
+    ):
+        if name:
+            write(tmp_path / name, body)
+        for line in body.splitlines() if kind == "sh" else ():
+            program, *args = shlex.split(line, comments=True)
+            done = (
+                cli(*args, cwd=tmp_path)
+                if program == "grade"
+                else run([program, *args], cwd=tmp_path)
+            )
+            assert done.returncode == ("exit status 1" in line), line + done.stdout + done.stderr
+            commands += 1
+    assert (commands, (tmp_path / "results/report.html").exists()) == (9, True)
+
+
+def test_links_lead_somewhere():
+    for page in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")):
+        targets = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+        assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_every_command_has_help_with_an_example(command):
+    done = cli(*filter(None, [command]), "--help")
+    assert (done.returncode, "example" in done.stdout) == (0, True)
+
+
+def test_imports_point_one_way():
+    layer = {name: at for at, names in enumerate(LAYERS) for name in names}
+    for path in (ROOT / "grader").rglob("*.py"):
+        own = path.relative_to(ROOT / "grader").parts[0].removesuffix(".py")
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("grader"):
+                other = [*node.module.split("."), node.names[0].name][1]
+                assert layer[other] <= layer[own], f"{path} imports {other}"
+
+
+@linux_only
+@needs("git")
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy(tmp_path, source):
+    checkout, venv = tmp_path / "checkout", tmp_path / "venv"
+    shutil.copytree(
+        ROOT, checkout, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__")
+    )
+    assert run([sys.executable, "-m", "venv", venv]).returncode == 0
+    pip = [venv / "bin/python", "-m", "pip", "-q"]
+    if source == "wheel":
+        assert run([*pip, "wheel", "--no-deps", "-w", tmp_path, checkout]).returncode == 0
+        [target] = tmp_path.glob("*.whl")
+    else:
+        commit_all(checkout)
+        target = f"git+{checkout.as_uri()}"
+    assert run([*pip, "install", target]).returncode == 0
+    [package] = venv.glob("lib/*/site-packages/grader")
+    reference = package / "bundled/reference/nim_tree.py"
+    work = write(tmp_path / "work/mine.py", reference.read_text())
+    snoop = write(tmp_path / "work/snoop.py", f"exec(open({str(reference)!r}).read())")
+    shutil.rmtree(checkout)
+    before = {path: path.stat().st_mtime_ns for path in package.rglob("*")}
+    grade = venv / "bin/grade"
+    for args in (
+        [work],
+        ["build"],
+        ["kit", "--out", "kit"],
+        ["export", "gradescope", "--out", "a.zip"],
+    ):
+        assert run([grade, *args], cwd=tmp_path).returncode == 0
+    for without in ("", "landlock", "namespaces"):
+        assert "scores 100" not in run([grade, snoop], {"GRADER_WITHOUT": without}).stdout
+    assert run([sys.executable, "-S", tmp_path / "kit/check.py", work]).returncode == 0
+    assert {path: path.stat().st_mtime_ns for path in package.rglob("*")} == before
