@@ -141,6 +141,12 @@ def test_everyone_gets_the_score_of_their_file_alone(tmp_path, alone, layout, un
     assert (done.returncode, len(list(tmp_path.glob("out/students/*")))) == (1, 2 * len(rows))
 
 
+def test_accented_names_in_an_ascii_locale(tmp_path):
+    env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    source = write_zip(tmp_path / "d.zip", {"zo\u00eb/d\u00e9j\u00e0.py": PLAIN})
+    assert grade_class(tmp_path, source, env=env)[1]["zo\u00eb"]["score"] == "100"
+
+
 def test_feedback_is_named_for_upload_and_safe_to_hand_back(tmp_path):
     grade_class(tmp_path, download(tmp_path, "canvas"))
     with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
@@ -155,8 +161,8 @@ def test_feedback_is_named_for_upload_and_safe_to_hand_back(tmp_path):
         (
             "canvas",
             "\ufeffMy course;;;;\r\n\r\nStudent;ID;Section;Quiz (7);nim-tree (8);Final Score\r\n"
-            "    Points Possible;;;10;20;\r\nKing, Ada;11;A;8,5;;\r\n=Li, Bo;12;A;;;\r\n;;;;\r\n",
-            'Student,ID,Section,Quiz (7),nim-tree (8),Final Score\nPoints Possible,,,10,20,\n'
+            "    Points\xa0Possible;;;10;20;\r\nKing, Ada;11;A;8,5;;\r\n=Li, Bo;12;A;;;\r\n;;;;\r\n",
+            'Student,ID,Section,Quiz (7),nim-tree (8),Final Score\nPoints\xa0Possible,,,10,20,\n'
             '"King, Ada",11,A,8.5,20,\n"\'=Li, Bo",12,A,,14.7,\n',
         ),
         (
@@ -203,7 +209,7 @@ def test_policy_survives_regrading_and_moves_are_listed(tmp_path):
     source = download(tmp_path, "blackboard")
     grade_class(tmp_path, source)
     write(tmp_path / "out/policy.yaml", """
-        deadline: 2027-01-09 23:59
+        deadline: Jan 9, 2027 11:59 pm
         timezone: America/Chicago
         late_penalty: {percent_per_day: 40}
         by_hand: {style: 10}

@@ -91,7 +91,9 @@ def test_an_installed_copy(tmp_path, source):
     [package] = venv.glob("lib/*/site-packages/grader")
     reference = package / "bundled/reference/nim_tree.py"
     work = write(tmp_path / "work/mine.py", reference.read_text())
-    snoop = write(tmp_path / "work/snoop.py", f"exec(open({str(reference)!r}).read())")
+    another = reference.with_name("nim_solver.py")
+    attempts = f"for path in {[str(reference), str(another)]}:\n try: open(path).read()[0]\n except Exception: pass\n else: exit()"
+    snoop = write(tmp_path / "work/snoop.py", f"{attempts}\n{reference.read_text()}")
     shutil.rmtree(checkout)
     before = {path: path.stat().st_mtime_ns for path in package.rglob("*")}
     grade = venv / "bin/grade"
@@ -103,6 +105,7 @@ def test_an_installed_copy(tmp_path, source):
     ):
         assert run([grade, *args], cwd=tmp_path).returncode == 0
     for without in ("", "landlock", "namespaces"):
-        assert "scores 100" not in run([grade, snoop], {"GRADER_WITHOUT": without}).stdout
+        done = run([grade, snoop], {"GRADER_WITHOUT": without})
+        assert done.returncode == 0 or (without and "--unprotected" in done.stderr)
     assert run([sys.executable, "-S", tmp_path / "kit/check.py", work]).returncode == 0
     assert {path: path.stat().st_mtime_ns for path in package.rglob("*")} == before

@@ -41,7 +41,13 @@ READ_ALL = """
         if (n > 0) console.log(n * 2);
     }
 """
-PROGRAMS = {"work.c": C, "Doubler-1.java": JAVA, "readline.js": READLINE, "all.js": READ_ALL}
+PROGRAMS = {
+    "by_name.js": READ_ALL.replace("(0,", '("/dev/stdin",'),
+    "work.c": C,
+    "Doubler-1.java": JAVA,
+    "readline.js": READLINE,
+    "all.js": READ_ALL,
+}
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -148,7 +148,7 @@ def processes_with(mark):
 
 
 def test_a_detached_process_is_ended(machine):
-    mark = f"4.{os.getpid()}{machine.user or 0}"
+    mark = f"40.{os.getpid()}{machine.user or 0}"
     attack = (
         "import os, time\nif not os.fork():\n  try: os.setsid()\n  except OSError: pass\n"
         f"  os.execvp('sleep', ['sleep', '{mark}'])\ntime.sleep(0.05)"
@@ -202,6 +202,19 @@ asyncio.run(asyncio.sleep(0))
 """
     for without in MEANS.values():
         assert machine.succeeds(code, without), machine.result["cases"]
+
+
+def test_its_own_terminal_by_name_and_no_other(machine):
+    ours, theirs = os.openpty()
+    try:
+        os.fchmod(theirs, 0o666)
+        own = "open('/dev/stdin'); open('/dev/stdout', 'w')"
+        assert all(machine.succeeds(own, without) for without in MEANS.values())
+        for before in ("", own):
+            assert is_stopped(machine, f"{before}\nopen({os.ttyname(theirs)!r}, 'w')")
+    finally:
+        os.close(ours)
+        os.close(theirs)
 
 
 def test_doctor(machine):

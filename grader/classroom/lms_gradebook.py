@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 from grader.classroom.people import match, people_in
 from grader.classroom.students import Student
@@ -36,8 +37,10 @@ class LmsGradebook:
 
     def points_possible(self, row: list[str]) -> float | None:
         table = self._table
-        said = [r[self._column] for r in table.rows[:5] if r[0].casefold() == "points possible"]
-        said += _MOST_IN_HEADING.findall(self.heading)
+        said = [
+            r[self._column] for r in table.rows[:5] if "pointspossible" in map(plain_heading, r)
+        ]
+        said += _MOST_IN_HEADING.findall(" ".join(self.heading.split()))
         said += [row[at] for at in table.columns(["maximumgrade"])]
         if table.id_columns() == [0] and not table.columns(["id", "username"]):
             said += row[self._column + 1 : self._column + 2]  # A translated Moodle worksheet.
@@ -47,7 +50,8 @@ class LmsGradebook:
 
 def _column(table: Table, wanted: str | None, suite: Suite) -> int:
     plain = [plain_heading(heading) for heading in table.header]
-    likely = [at for at, heading in enumerate(table.header) if _GRADE_COLUMN.fullmatch(heading)]
+    headings = [unicodedata.normalize("NFKC", heading) for heading in table.header]
+    likely = [at for at, heading in enumerate(headings) if _GRADE_COLUMN.fullmatch(heading)]
     if wanted:
         found = [at for at, heading in enumerate(plain) if heading == plain_heading(wanted)]
         found = found or [
@@ -55,7 +59,7 @@ def _column(table: Table, wanted: str | None, suite: Suite) -> int:
         ]
     else:
         names = {plain_heading(suite.name), plain_heading(suite.title)}
-        bare = {at: plain_heading(re.split(r"[(\[|]", table.header[at])[0]) for at in likely}
+        bare = {at: plain_heading(re.split(r"[(\[|]", headings[at])[0]) for at in likely}
         found = [at for at in likely if bare[at] in names] or likely
     if len(found) != 1:
         choices = ", ".join(table.header[at] for at in found or likely or range(len(plain)))

@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Callable
 
 from grader.classroom.layouts import Owner
-from grader.classroom.table import NAME_COLUMNS, NAME_PARTS, Table
+from grader.classroom.table import NAME_COLUMNS, NAME_PARTS, Table, plain_heading
 from grader.model.record import Record
 
-_NOT_PEOPLE = ("points possible", "student, test", "test student", "total", "average")
+_NOT_PEOPLE = ("pointspossible", "studenttest", "teststudent", "total", "average")
 
 
 class Person(Record):
@@ -28,7 +28,7 @@ def people_in(table: Table) -> list[Person]:
     for number, row in enumerate(table.rows):
         name = " ".join(filter(None, (row[at] for at in names)))
         own = tuple(filter(None, (row[at] for at in ids)))
-        if (name or own) and name.casefold() not in _NOT_PEOPLE:
+        if plain_heading(name + "".join(own)) and plain_heading(name) not in _NOT_PEOPLE:
             people.append(Person(name or own[0], own, number))
     return people
 

@@ -42,6 +42,7 @@ _MOMENT = re.compile(
     r"\s*(Z|UTC|[-+]\d\d:?\d\d)?",
     re.IGNORECASE,
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _FAR_OFF = "2099-01-01T00:00:00Z"
 
 
@@ -155,7 +156,7 @@ class Policy:
 
     def _moment(self, entry: Entry, key: str) -> datetime:
         """A deadline lasts to the end of its minute, or of its day."""
-        found = _MOMENT.fullmatch(entry[key].strip())
+        found = _MOMENT.fullmatch(_year_first(entry[key].strip()))
         if not found:
             entry.fail(key, f"write `{entry[key]}` with the year first, as in 2027-03-01 23:59.")
         year, month, day, hour, minute, second, half, offset = found.groups()
@@ -172,6 +173,15 @@ class Policy:
             return datetime(int(year), int(month), int(day), *clock, tzinfo=zone)
         except ValueError as error:
             entry.fail(key, f"`{entry[key]}` is not a date: {error}.")
+
+
+def _year_first(text: str) -> str:
+    """A date with the month's name cannot be misread, as 01/02/2027 can."""
+    found = re.match(r"(?:(\d\d?) )?([A-Za-z]{3})[a-z]*\.? (?:(\d\d?),? )?(\d{4}),?", text)
+    if not found or found[2].lower() not in _MONTHS:
+        return text
+    month = _MONTHS.index(found[2].lower()) + 1
+    return f"{found[4]}-{month}-{found[1] or found[3]}{text[found.end() :]}"
 
 
 def _rounded(amount: Decimal) -> float:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +38,8 @@ def file_stems(owners: list[Owner]) -> list[str]:
     stems: dict[str, str] = {}
     for owner in owners:
         parts = dict.fromkeys((owner.student[:40], owner.id[:20]))
-        base = re.sub(r"[^\w-]+", "_", "_".join(parts)).strip("_-") or "student"
+        writable = "_".join(parts).encode(sys.getfilesystemencoding(), "replace")
+        base = re.sub(r"[^\w-]+", "_", os.fsdecode(writable)).strip("_-") or "student"
         stem = base + "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|com\d|lpt\d", base))
         while stem.casefold() in stems:
             stem = f"{base}_{len(stems)}" if stem == base else stem + "_"

@@ -68,8 +68,13 @@ def read_table(path: str) -> Table:
     if long := next((row for row in rows if any(row[len(header) :])), None):
         raise GraderError(f"{path}: the row of {long[0]} has more cells than the header.")
     if delimiter != ",":  # A spreadsheet that writes semicolons also writes 8,5 for 8.5.
-        rows = [[re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", cell) for cell in row] for row in rows]
+        rows = [list(map(_with_decimal_point, row)) for row in rows]
     return Table(path, header, [(row + [""] * len(header))[: len(header)] for row in rows])
+
+
+def _with_decimal_point(cell: str) -> str:
+    is_decimal = re.fullmatch(r"-?\d+([.\s]\d{3})*,\d+", cell)
+    return re.sub(r"[.\s]", "", cell).replace(",", ".") if is_decimal else cell
 
 
 def _is_moodle(rows: list[list[str]]) -> bool:

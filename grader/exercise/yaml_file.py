@@ -8,6 +8,7 @@ import yaml
 
 from grader.errors import ExerciseError
 from grader.exercise.shapes import Entry, Fields
+from grader.storage import read_bytes
 
 _LARGEST = 5_000_000
 _MOST_VALUES = 500_000
@@ -41,7 +42,10 @@ def _explained(path: str, error: yaml.MarkedYAMLError) -> str:
     if error.context_mark and ("stream" in problem or "flow" in (error.context or "")):
         mark = error.context_mark  # Where the bracket or quote was opened.
     advice = ""
-    if "\\t" in problem:
+    before = b"".join(read_bytes(path).splitlines()[: mark.line + 1 if mark else 0][-2:])
+    if "\xa0".encode() in before:
+        advice = " There is a no-break space here or just above. Type it again as a plain space."
+    elif "\\t" in problem:
         advice = " Indent with spaces, not tabs."
     elif "mapping values" in problem:
         advice = " Check the indentation, and put quotes around text that has a colon and a space."

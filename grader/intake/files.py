@@ -19,7 +19,9 @@ def is_safe_name(name: str) -> bool:
     """A relative path that stays inside its folder, on every system."""
     parts = name.split("/")
     odd = "\\" in name or "\0" in name or name[1:2] == ":" or len(name) > 1000
-    return not odd and all(p not in ("", ".", "..") and len(os.fsencode(p)) < 256 for p in parts)
+    return not odd and all(
+        p not in ("", ".", "..") and len(p.encode(errors="replace")) < 256 for p in parts
+    )
 
 
 def is_clutter(name: str) -> bool:

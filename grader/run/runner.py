@@ -159,7 +159,7 @@ class Runner:
     def _read_imports(self) -> None:
         sources = [data for name, data in self._files.items() if name.lower().endswith(".py")]
         text = b"\n".join([self._files[self.program.entry], *sources])
-        self._blind = any(way in text for way in (b"open(0", b"os.read(", b"/dev/stdin"))
+        self._blind = any(way in text for way in (b"open(0", b"os.read(", b"/dev/std"))
         own = {name.partition("/")[0].removesuffix(".py") for name in self._files}
         # A file called random.py must shadow the standard one, as it does outside the grader.
         if b"import" in text and own.isdisjoint(sys.stdlib_module_names):

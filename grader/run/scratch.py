@@ -17,7 +17,8 @@ def fill(folder: str, files: dict[str, bytes]) -> None:
     """Open to all, because the program may run as another user. The folder itself is private."""
     for name, content in files.items():
         path = folder
-        *parents, base = name.split("/")
+        # Programs see names in UTF-8, whatever our own locale is.
+        *parents, base = os.fsdecode(name.encode(errors="surrogateescape")).split("/")
         for parent in parents:
             path = os.path.join(path, parent)
             if not os.path.isdir(path):

@@ -42,10 +42,10 @@ def confine(plan: dict[str, Any], way: str, scratch: str, outer_pid: int) -> lis
     elif "user" in means and not any(os.access(path, os.R_OK) for path in secrets):
         means.append("file modes")
     if has_landlock:
-        # The new root holds nothing but what is readable.
-        landlock.restrict(
-            ["/"] if way else readable, [] if way else secrets, [scratch, *namespaces.DEVICES]
-        )
+        if way:  # The new root holds nothing but what is readable.
+            landlock.restrict(["/"], [], [scratch, *namespaces.DEVICES])
+        else:
+            landlock.restrict(readable, secrets, [scratch, *namespaces.DEVICES, "/dev/pts"])
         means.append("landlock")
         if landlock.version() >= landlock.SCOPES_SINCE:
             means.append("landlock scopes")

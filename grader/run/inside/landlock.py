@@ -13,7 +13,7 @@ from grader.run.inside import kernel
 
 _CREATE, _ADD_RULE, _RESTRICT = 444, 445, 446  # The same on every architecture that we run on.
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
-_MAKE_DEVICE = 1 << 6 | 1 << 11
+_ANYTHING = ~(1 << 6 | 1 << 11)  # But making a device.
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | 1 << 14 | 1 << 15
 _RIGHTS_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
 SCOPES_SINCE = 6
@@ -27,30 +27,52 @@ def version() -> int:
 
 
 def restrict(readable: list[str], secrets: list[str], writable: list[str]) -> None:
-    abi = version()
-    everything = (1 << _RIGHTS_BY_VERSION.get(abi, 16)) - 1
-    attributes = struct.pack("QQQ", everything, 3 * (abi >= 4), 3 * (abi >= SCOPES_SINCE))
-    ruleset = kernel.call("syscall", _CREATE, attributes, len(attributes), 0)
+    rules = dict.fromkeys(writable, _ANYTHING)
+    # Landlock can only allow, so a folder with a secret in it is allowed entry by entry.
+    pending = list(readable)
+    for path in pending:
+        if path in secrets:
+            continue
+        if any(secret.startswith(path + "/") for secret in secrets):
+            rules[path] = _READ_DIR
+            pending += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
+        else:
+            rules[path] = _EXECUTE | _READ_FILE | _READ_DIR
+    _apply(_ruleset(rules))
 
-    def allow(path: str, rights: int) -> None:
+
+class OwnTerminalOnly:
+    """A second layer, for each case, where /dev is the machine's own.
+
+    /dev/stdin leads to /dev/pts, so the first layer must allow all terminals. This one takes
+    back all but the case's own.
+    """
+
+    def __init__(self, others: list[str]) -> None:
+        self._rules = dict.fromkeys(others, _ANYTHING)
+        self._ready = _ruleset(self._rules)
+
+    def apply(self, terminal: int, by_name: bool) -> None:
+        own = {f"/proc/self/fd/{terminal}": _ANYTHING}
+        _apply(_ruleset(self._rules | own) if by_name else self._ready)
+
+
+def _ruleset(rules: dict[str, int]) -> int:
+    abi = version()
+    known = (1 << _RIGHTS_BY_VERSION.get(abi, 16)) - 1
+    attributes = struct.pack("QQQ", known, 3 * (abi >= 4), 3 * (abi >= SCOPES_SINCE))
+    ruleset = kernel.call("syscall", _CREATE, attributes, len(attributes), 0)
+    for path, rights in rules.items():
         try:
             descriptor = os.open(path, os.O_PATH)
         except OSError:
-            return
-        rights &= everything if os.path.isdir(path) else everything & _FILE_RIGHTS
+            continue
+        rights &= known if os.path.isdir(path) else known & _FILE_RIGHTS
         kernel.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, descriptor), 0)
         os.close(descriptor)
+    return ruleset
 
-    # Landlock can only allow, so a folder with a secret in it is allowed entry by entry.
-    pending = list(readable)
-    while pending:
-        path = pending.pop()
-        if any(secret.startswith(path + "/") for secret in secrets):
-            allow(path, _READ_DIR)
-            pending += [entry.path for entry in os.scandir(path) if not entry.is_symlink()]
-        elif path not in secrets:
-            allow(path, _EXECUTE | _READ_FILE | _READ_DIR)
-    for path in writable:
-        allow(path, everything & ~_MAKE_DEVICE)
+
+def _apply(ruleset: int) -> None:
     kernel.call("syscall", _RESTRICT, ruleset, 0)
     os.close(ruleset)

@@ -14,7 +14,7 @@ _READ_ONLY, _NO_SUID, _NO_DEV, _NO_EXEC = 1, 2, 4, 8
 _REMOUNT, _BIND, _RECURSIVE, _PRIVATE = 32, 0x1000, 0x4000, 0x40000
 _STAGE = "/tmp"  # Any folder will do: only this namespace sees what is mounted on it.
 _LINKS = {"fd": "/proc/self/fd", "shm": SCRATCH}
-_LINKS |= {name: f"fd/{number}" for number, name in enumerate(("stdin", "stdout", "stderr"))}
+_LINKS |= {"stdin": "tty", "stdout": "tty", "stderr": "fd/2"}
 
 
 def enter() -> str:

@@ -17,7 +17,16 @@ import select
 import struct
 import sys
 
-from grader.run.inside import WARM_MODULES, calls, confine, kernel, keyboard, namespaces, program
+from grader.run.inside import (
+    WARM_MODULES,
+    calls,
+    confine,
+    kernel,
+    keyboard,
+    landlock,
+    namespaces,
+    program,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,8 +51,10 @@ def main(clean: set[str]) -> NoReturn:
             os.mkdir(scratch, 0o700)
         if server := os.fork():
             _clean_up_after(server, control, "" if way else scratch)
+        listing = "/proc/thread-self/children"  # Opened now, while /proc can still be read.
+        children = os.open(listing, os.O_RDONLY) if not way and os.path.exists(listing) else 0
         means = confine.confine(plan, way, scratch, outer_pid)
-        _Server(control, plan, scratch, means, clean).serve()
+        _Server(control, plan, scratch, means, clean, children).serve()
     except Exception as error:
         control.send(marshal.dumps(f"{type(error).__name__}: {error}"))
     finally:
@@ -70,13 +81,19 @@ class _Server:
         scratch: str,
         means: list[str],
         clean: set[str],
+        children: int,
     ) -> None:
+        self._children = children
         self._control, self._scratch, self._means = control, scratch, means
         self._isolated = "namespaces" in means
         shared = "seccomp" in means and not self._isolated
         self._case_filter: bytes = plan["case_filter"] if shared else b""
         self._placeholder: bytes = plan["placeholder"]
         self._take_terminal: int = plan["take_terminal"]
+        self._terminals = None
+        if "landlock" in means and not self._isolated:
+            tops = {"/" + path.split("/")[1] for path in map(os.path.realpath, plan["readable"])}
+            self._terminals = landlock.OwnTerminalOnly([*tops, scratch, *namespaces.DEVICES])
         self._warm: dict[str, Any] = {}
         self._loaded: set[str] = set()
         self._orders, self._orders_end = os.pipe()
@@ -142,26 +159,24 @@ class _Server:
 
     def _see_out(self, child: int) -> tuple[int, float, int]:
         """End everything that the case started. Returns its status, CPU time and memory."""
-        self._kill_all(child)
+        _kill(-1 if self._isolated else -child)  # The case filter keeps all in the child's group.
         _, status, usage = os.wait4(child, 0)
         try:
             while True:
-                self._kill_all(0)
-                os.wait()
+                # Those that left the group are ours once their parents have gone.
+                adopted = os.pread(self._children, _MESSAGE, 0).split() if self._children else []
+                for orphan in adopted:
+                    _kill(int(orphan))
+                contained = adopted or self._isolated or self._case_filter
+                if not os.waitpid(-1, 0 if contained else os.WNOHANG)[0]:
+                    break
         except ChildProcessError:
-            cpu = usage.ru_utime + usage.ru_stime
-            return os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss * 1024
-
-    def _kill_all(self, group: int) -> None:
-        try:
-            if self._isolated:
-                os.kill(-1, _signal.SIGKILL)
-            elif group:
-                os.killpg(group, _signal.SIGKILL)  # The case filter keeps all in this group.
-        except ProcessLookupError:
             pass
+        cpu = usage.ru_utime + usage.ru_stime
+        return os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss * 1024
 
     def _become_case(self) -> NoReturn:
+        link = -1
         try:
             _signal.pthread_sigmask(_signal.SIG_SETMASK, ())
             os.setsid()
@@ -171,14 +186,17 @@ class _Server:
                 kernel.load_filter(self._case_filter.replace(self._placeholder, own_id))
             _, rights, _, _ = self._control.recvmsg(1, 64)
             terminal, errors, link = struct.unpack("3i", rights[0][2])
+            request = b""
+            while piece := os.read(link, 1 << 16):
+                request += piece
+            cpu, memory, modules, by_name, argv, entry, args, *rest = marshal.loads(request)
             fcntl.ioctl(terminal, self._take_terminal, 0)
+            if self._terminals:
+                self._terminals.apply(terminal, by_name)
             for number, descriptor in enumerate((terminal, terminal, errors, link)):
                 os.dup2(descriptor, number)
+            link = _REPORT
             os.closerange(_REPORT + 1, 256)
-            request = b""
-            while piece := os.read(_REPORT, 1 << 16):
-                request += piece
-            cpu, memory, modules, argv, entry, args, *rest = marshal.loads(request)
             confine.lower(resource.RLIMIT_CPU, cpu)
             confine.lower(resource.RLIMIT_DATA, memory)
             if argv:
@@ -188,9 +206,16 @@ class _Server:
             gc.enable()
             program.Run(self._scratch, _REPORT).start(entry, args, *rest)
         except BaseException as error:
-            os.write(_REPORT, b"\xff\xff\xff\xff" + repr(error).encode())
+            os.write(link, b"\xff\xff\xff\xff" + repr(error).encode())
         finally:
             os._exit(126)
+
+
+def _kill(target: int) -> None:
+    try:
+        os.kill(target, _signal.SIGKILL)
+    except ProcessLookupError:
+        pass
 
 
 def _execute(argv: list[str]) -> NoReturn:

@@ -44,8 +44,12 @@ class Terminal(Process):
         # Sampling holds the case to its limits. These stop it if we are too late.
         cpu = int(job.limits.cpu) + 2
         memory = 2 * job.limits.memory * MEGABYTE + _RESERVED_BY_RUNTIMES * self._native
+        by_name = self._native or job.blind  # It may open /dev/stdin, perhaps as another user.
+        if by_name and "user" in launcher.means:
+            for descriptor in (self._theirs, errors):
+                os.fchown(descriptor, os.stat(launcher.scratch).st_uid, -1)
         what = (job.argv, job.entry, job.args, job.setup, job.script, job.code)
-        request = (cpu, memory, bool(job.modules), *what)
+        request = (cpu, memory, bool(job.modules), by_name, *what)
         try:
             launcher.control.sendmsg(
                 [b"!"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)]
