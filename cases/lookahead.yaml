@@ -26,6 +26,9 @@ cases:
       - each:
           state: [KALAH.START, "((2, 0, 1, 0, 1, 2, 1, 0), False)"]
           depth: [1, 2, 4]
+      - each:
+          state: ["((1, 2, 0, 0, 1, 1, 2, 60), True)", "((1, 2, 1, 60, 1, 1, 2, 0), False)"]
+          depth: [2]
       - generate: &small-kalah
           state: tuples(tuples(*[integers(0, 4)] * 8), booleans())
           depth: integers(1, 5)
@@ -39,12 +42,15 @@ cases:
       - each:
           position:
             - TIC_TAC_TOE, "XX.OO....", 1
+            - TIC_TAC_TOE, ".XXOO....", 1
             - TIC_TAC_TOE, "XX.OO.X..", 1
             - TIC_TAC_TOE, "OO..X..X.", 2
             - TIC_TAC_TOE, "X...O...X", 4
             - TIC_TAC_TOE, "XXXOO....", 3
             - KALAH, KALAH.START, 1
             - KALAH, KALAH.START, 3
+            - KALAH, ((1, 2, 0, 0, 1, 1, 2, 60), True), 2
+            - KALAH, ((1, 2, 1, 60, 1, 1, 2, 0), False), 2
             - KALAH, ((2, 0, 1, 0, 1, 2, 1, 0), False), 3
       - call: best_move(KALAH, $state, $depth)
         any_of: best_moves(KALAH, $state, $depth) or [None]

@@ -40,6 +40,7 @@ cases:
       - {name: a negative number, input: [3 -1, 1 2]}
       - {name: a decimal, input: [1.5 2, 1 2]}
       - {name: unsorted piles with extra spaces, input: [" 2  1 "]}
+      - {name: two digits, input: [10]}
       - {name: many refusals, input: [a, 0, "", -1, b, 0 0, 2.0, x y, "", 0, c, -2 2, 2]}
 
 # No case has more than two winning moves, so the first and the last are all of them.

@@ -53,7 +53,7 @@ setup: |
       return str(getattr(node, "level", None) or words[0]).upper()
 
   def node_with(state, level, *children):
-      node = submission.Minimax(state, level)
+      node = Minimax(state, level)
       setattr(node, children_name(node), list(children))
       return node
 
@@ -112,11 +112,11 @@ cases:
     ignore: [printed, arguments]
     either: {level: [MAX, Max]}
     cases:
-      - name: the attribute state
+      - name: a new node's state
         call: list(Minimax([6], "$level").state)
-      - name: the attribute level
+      - name: a new node's level
         call: Minimax([6], "$level").level.upper()
-      - name: the attribute child
+      - name: the length of a new node's child list
         call: len(Minimax([6], "$level").child)
       - name: split($state)
         part: split
@@ -192,6 +192,14 @@ mistakes:
     hint: An odd pile has one more split than you make. `range` stops before its end.
     loses: [moves, interface]
     edit: {"(pile + 1) // 2": "pile // 2"}
+  never split a pile of 3:
+    hint: A pile of 3 can be split, into 1 and 2.
+    loses: [moves, interface]
+    edit: {"(pile + 1) // 2": "(pile + 1) // 2 if pile > 3 else 0"}
+  merge equal piles:
+    hint: A state can hold several piles of one size, so it cannot be a set.
+    loses: [moves, interface]
+    edit: {"[*others, smaller, pile - smaller]": "{*others, smaller, pile - smaller}"}
   make every split twice:
     hint: 1 and 2 is the same split as 2 and 1. Count only up to half of the pile.
     loses: [moves, interface]
@@ -270,7 +278,7 @@ mistakes:
     loses: [input]
     edit: {"int(input(PROMPT))": "int(float(input(PROMPT)))"}
   compare the size as text:
-    hint: As text, "10" comes before "2". Turn the answer into a number before comparing.
+    hint: There is no largest size. If you compare text, "10" comes before "2", so compare numbers.
     loses: [input]
     edit: {"if size > 2:": 'if str(size) > "2":'}
   reword the prompt:

@@ -229,4 +229,4 @@ def test_recording_in_a_terminal(tmp_path):
         child.sendline("n")
         child.expect("Wrote")
     cases = yaml.load((tmp_path / "new/exercise.yaml").read_text(), yaml.BaseLoader)["cases"]
-    assert cases == [{"input": ["010", "1"]}, {"input": ["a, b", "", "2"]}]
+    assert cases == [{"input": ["a, b", "", "2"]}, {"input": ["010", "1"]}]

@@ -184,6 +184,21 @@ def test_the_lms_gradebook_is_filled_in(tmp_path, layout, exported, filled):
     assert "No row in" in done.stdout
 
 
+def test_the_lms_gradebook_tells_logins_times_and_twins(tmp_path):
+    book = write(tmp_path / "worksheet.csv", """\
+        Identifier,Full name,Email address,Grade,Last modified (submission)
+        Participant 21,Ada King,aking@example.org,,"Monday, 11 January 2027, 9:05 AM"
+        Participant 22,Bo Li,bli@example.org,,-
+    """)  # fmt: skip
+    policy = "deadline: 2027-01-10Z\nlate_penalty: {percent_per_day: 10}\nstudents: {aking: {adjust: 1, reason: x}}"
+    sources = download(tmp_path, "moodle"), write(tmp_path / "bli.py", PLAIN)
+    _, rows = grade_class(
+        tmp_path, *sources, "--gradebook", book, "--policy", write(tmp_path / "p.yaml", policy)
+    )
+    assert rows["Ada King"]["score"] == "91"
+    assert rows["Bo Li"]["note"] == "May be the same student as bli."
+
+
 def test_an_ambiguous_column_is_asked_for(tmp_path):
     book = write(tmp_path / "exported.csv", "Student,ID,One (1),Two (2)\nAda,11,,\n")
     done = cli(
@@ -268,6 +283,12 @@ def test_repositories_before_a_deadline(tmp_path):
     )
     for source in (listed, tmp_path / "repos"):
         assert grade_class(tmp_path, source, "--policy", policy)[1]["nim-ada"]["score"] == "73.5"
+    (tmp_path / "repos/ada").mkdir()
+    write(tmp_path / "repos/bo/nim.py", PLAIN)
+    repo.rename(tmp_path / "repos/ada/week1")
+    assert (
+        grade_class(tmp_path, tmp_path / "repos", "--policy", policy)[1]["ada"]["score"] == "73.5"
+    )
 
 
 def test_two_sources_that_disagree_need_attention(tmp_path):

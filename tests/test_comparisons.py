@@ -202,6 +202,19 @@ def test_random_is_repeatable(exercise, pipes):
     assert exercise("cases: [{input: []}]", dice).grade(dice, pipes=pipes).full_marks
 
 
+def test_each_case_draws_afresh_and_equal_ways_of_drawing_agree(exercise):
+    made = exercise("cases: [{}, {}, {}, {}]", "import random; print(random.randint(1, 99))")
+    for way in ("random.choice(range(1, 100))", "int(random.random() * 99) + 1"):
+        assert made.grade(f"import random; print({way})").full_marks
+    assert made.grade(f"print({made.suite.cases[0].accepted()[0].printed[0]})").score == 25
+
+
+def test_a_menu_that_does_not_quit_is_no_closing_pause(exercise):
+    menu = "while True:\n    if int(input('Choice: ')) == 0:\n        print('Bye'); break"
+    made = exercise("cases: [{input: [1, 0]}]", menu)
+    assert made.grade(menu.replace("break", "continue")).cases[0].status == "waiting"
+
+
 def test_thirds_add_up_and_full_marks_need_everything(exercise):
     thirds = exercise("cases: [{call: f($n), each: {n: [1, 2, 3]}}]", "def f(n): return n")
     assert [thirds.grade(f"def f(n): return min(n, {m})").score for m in (1, 2, 3)] == [

@@ -55,7 +55,7 @@ def test_other_pythons(kit, version):
     write(kit / "nim_tree.py", PLAIN)
     done = check(kit, python=python_of(version), cwd=kit.parent)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "points rest on 4 hidden cases" in " ".join(done.stdout.split())
+    assert "28 points rest on hidden cases" in " ".join(done.stdout.split())
 
 
 @pytest.mark.parametrize("version", ["2.7", "3.8"])

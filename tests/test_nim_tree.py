@@ -106,6 +106,11 @@ def test_own_question_is_named_and_marked_for_a_person(graded):
     assert result.cases[0].status == "waiting"
 
 
+def test_a_question_before_the_prompt_is_the_one_named(graded):
+    result = graded(edit("\nwhile True", "\ninput('Your name? ')\nwhile True"))
+    assert 'asks "Your name?" first' in result.review
+
+
 def test_printing_the_sample_earns_one_size(graded):
     tree = SAMPLE.split("6\n", 1)[1]
     assert scores(graded(edit(SHOW, f"print({tree!r})")))["moves"] == 4

@@ -56,6 +56,8 @@ def _of_call(call: Call) -> Iterator[Call]:
             others += [[], items[::-1]]
             for at in range(min(len(items), _LOOKED_AT)):
                 others += [items[:at] + items[at + 1 :], items[: at + 1] + items[at:]]
+        elif isinstance(node, ast.Call) and node.args:
+            field, others = "args", [node.args[:-1]]  # The last argument may have a default.
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             others += _of_text(node.value)
         elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):

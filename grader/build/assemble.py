@@ -19,6 +19,10 @@ def assemble(exercise: Exercise, recording: Recording, golden_folder: str = "") 
         for case in suite.cases
     ]
     cases = [case.but(limits=with_room(case.limits, sum(case.expected, ()))) for case in cases]
+    declared = any(origin.exit_status is not None for origin in exercise.origins)
+    if not (declared or any(c.accepted()[0].exit_status and not c.raises for c in cases)):
+        # The assignment is silent on it, so `exit("Goodbye")` and `void main` are right too.
+        cases = [case.but(ignore=(*case.ignore, "exit")) for case in cases]
     if any(case.compare.kind == "tree" for case in cases):
         cases = _with_tree_styles(cases, suite)
     questions = (

@@ -8,10 +8,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
-from grader.classroom import people, pool
+from grader.classroom import pool
 from grader.classroom.journal import Journal
-from grader.classroom.layouts import Owner
 from grader.classroom.policy import Policy
+from grader.classroom.roll import Roll
 from grader.classroom.sources import Handin
 from grader.classroom.students import (
     ATTENTION,
@@ -31,16 +31,9 @@ _LARGEST_BATCH = 8
 
 
 class Job:
-    def __init__(
-        self, handins: list[Handin], roster: list[people.Person] | None, policy: Policy
-    ) -> None:
+    def __init__(self, handins: list[Handin], roll: Roll, policy: Policy) -> None:
         self._handins, self._policy = handins, policy
-        self._owners = [handin.owner for handin in handins]
-        known = people.match(self._owners, roster or [])
-        self._unknown = set(range(len(handins))) - known.keys() if roster is not None else set()
-        present = set(known.values())
-        absent = [person for at, person in enumerate(roster or []) if at not in present]
-        self._owners += [Owner(person.name, "".join(person.ids[:1])) for person in absent]
+        self._owners, self._doubts = roll.call([handin.owner for handin in handins], policy)
         self._entries, self._stems = policy.entries(self._owners), file_stems(self._owners)
         self._waiting: dict[str, list[int]] = {}
         self._students: dict[int, Student] = {}
@@ -109,14 +102,14 @@ class Job:
 
     def _finish(self, at: int, key: str, outcome: Outcome) -> None:
         owner, stem = self._owners[at], self._stems[at]
-        unknown = "Not on the roster." * (at in self._unknown)
+        doubt = self._doubts.get(at, "")
         if "fault" in outcome:
             status = ATTENTION if at < len(self._handins) else MISSING
-            student = Student(owner, stem, status, f"{outcome['fault']} {unknown}".strip())
+            student = Student(owner, stem, status, f"{outcome['fault']} {doubt}".strip())
         else:
             summary = outcome["summary"]
             final = self._policy.final(summary["score"], owner, self._entries[at])
-            note = " ".join(filter(None, (summary["review"], final.doubt, unknown)))
+            note = " ".join(filter(None, (summary["review"], final.doubt, doubt)))
             brief = {**summary, "causes": [cause["key"] for cause in summary["causes"]]}
             student = Student(owner, stem, REVIEW if note else GRADED, note, key, brief, final)
         write_student(self._folder, student, outcome if student.final else None, self._policy)

@@ -28,6 +28,7 @@ class Owner(Record):
     late: bool = False
     feedback: str = ""  # The name that the LMS's bulk upload expects.
     email: str = ""
+    aliases: tuple[str, ...] = ()  # The name and ids that a roster has for the student.
 
 
 def owner_in_lms(top: str) -> Owner | None:
@@ -51,7 +52,7 @@ def owner_in_lms(top: str) -> Owner | None:
 def _canvas(
     prefix: str, name: str, user: str, late: str | None, number: str | None, file: str | None
 ) -> Owner:
-    file = _CANVAS_COPY.sub("", file or "", count=1)
+    file = _CANVAS_COPY.sub("", file or "typed text or link.html", count=1)
     feedback = f"{prefix}_{number}_feedback.txt" if number else ""
     return Owner(name, user, file, int(number or 0), late=bool(late), feedback=feedback)
 

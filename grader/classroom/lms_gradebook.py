@@ -19,16 +19,16 @@ _MOST_IN_HEADING = re.compile(r"(?i)(?:Total Pts: |MaxPoints:)(\d+(?:\.\d+)?)")
 
 class LmsGradebook:
     def __init__(self, table: Table, column: str | None, suite: Suite) -> None:
-        self._table, self._people = table, people_in(table)
+        self._table, self.people = table, people_in(table)
         self._column = _column(table, column, suite)
         self.heading = table.header[self._column]
 
     def filled(self, students: list[Student], max_score: float) -> tuple[str, list[Student]]:
         """The file's new text, and the graded students for whom it has no row."""
         rows = [list(row) for row in self._table.rows]
-        pairs = match([student.owner for student in students], self._people)
+        pairs = match([student.owner for student in students], self.people)
         for at, person in pairs.items():
-            row, score = rows[self._people[person].row], students[at].score
+            row, score = rows[self.people[person].row], students[at].score
             if score is not None and row[self._column].upper() != "EX":  # Canvas: excused.
                 most = self.points_possible(row) or max_score
                 row[self._column] = str(points(score * most / max_score + 1e-9))

@@ -17,6 +17,7 @@ class Person(Record):
     name: str
     ids: tuple[str, ...]
     row: int = 0
+    submitted: str = ""  # As Moodle's worksheet gives it.
 
 
 def people_in(table: Table) -> list[Person]:
@@ -29,7 +30,8 @@ def people_in(table: Table) -> list[Person]:
         name = " ".join(filter(None, (row[at] for at in names)))
         own = tuple(filter(None, (row[at] for at in ids)))
         if plain_heading(name + "".join(own)) and plain_heading(name) not in _NOT_PEOPLE:
-            people.append(Person(name or own[0], own, number))
+            when = "".join(row[at] for at in table.columns(["lastmodifiedsubmission"]))
+            people.append(Person(name or own[0], own, number, when))
     return people
 
 
@@ -38,9 +40,10 @@ def match(owners: list[Owner], people: list[Person]) -> dict[int, int]:
     pairs: dict[int, int] = {}
     ways: tuple[tuple[Callable[[Owner], set[str]], Callable[[Person], set[str]]], ...] = (
         (lambda o: _ids(o.id, o.email), lambda p: _ids(*p.ids)),
-        (lambda o: _ids(o.student), lambda p: _ids(*p.ids)),
+        (lambda o: _ids(o.student, *o.aliases[1:]), lambda p: _ids(*p.ids)),
         (lambda o: {_letters(o.student)}, lambda p: _spellings(p.name)),
         (lambda o: _spellings(o.student), lambda p: _spellings(p.name)),
+        (lambda o: _spellings("".join(o.aliases[:1])), lambda p: _spellings(p.name)),
         # A repository is often called ASSIGNMENT-USERNAME.
         (lambda o: _ids(*_endings(o.student)), lambda p: _ids(*p.ids)),
     )

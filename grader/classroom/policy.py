@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
@@ -10,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from grader.classroom.layouts import Owner
 from grader.classroom.people import Person, match
+from grader.errors import ExerciseError
 from grader.exercise.shapes import Entry, Fields, Flag, MapOf, Number, OneOrMore, Shape, nearest
 from grader.exercise.yaml_file import read_yaml
 from grader.model.record import Record
@@ -80,7 +82,8 @@ class Policy:
         keys = list(written)
         pairs = match(owners, [Person(key, (key,)) for key in keys])
         for at in set(range(len(keys))) - set(pairs.values()):
-            advice = nearest(keys[at], [owner.student for owner in owners][:5000])[:300]
+            known = (name for owner in owners for name in (owner.student, owner.id) if name)
+            advice = nearest(keys[at], dict.fromkeys(known))[:300]
             written.fail(
                 keys[at], f"`{keys[at]}` is not the name or id of just one student. {advice}"
             )
@@ -111,6 +114,14 @@ class Policy:
         score = max(Decimal(0), earned - penalty + Decimal(str(adjustment)))
         reason, doubt = entry.get("reason", ""), " ".join(doubts)
         return Final(_rounded(score), marks, days, _rounded(penalty), adjustment, reason, doubt)
+
+    def time_of(self, text: str) -> datetime | None:
+        """A time that an LMS wrote, if it can be read."""
+        entry = Entry(submitted=re.sub(r"^[A-Za-z]+day, ", "", text))
+        entry.place, entry.places = "", {}
+        with contextlib.suppress(ExerciseError):
+            return self._moment(entry, "submitted")
+        return None
 
     def penalises_lateness(self) -> bool:
         return "late_penalty" in self._top

@@ -69,7 +69,10 @@ def _latest(attempts: list[Handin]) -> Handin:
     tied = [h for h in attempts if moment(h) == moment(latest) or not moment(h)]
 
     def load(suite: Suite, before: str) -> Program:
-        programs = [handin.load(suite, before) for handin in tied]
+        try:
+            programs = [handin.load(suite, before) for handin in tied]
+        except SubmissionError as error:
+            raise SubmissionError(f"{error} There is another attempt, too.") from error
         if len({program.digest() for program in programs}) > 1:
             count = len(programs)
             raise SubmissionError(
@@ -77,7 +80,7 @@ def _latest(attempts: list[Handin]) -> Handin:
             )
         return programs[0]
 
-    return latest if len(tied) == 1 else latest.but(load=load)
+    return latest if len(attempts) == 1 else latest.but(load=load)
 
 
 def _handins(source: str, suite: Suite, closed: tuple[str, ...]) -> Iterator[Handin]:

@@ -18,7 +18,8 @@ from grader.classroom.sources import discover
 from grader.cli import options
 from grader.errors import GraderError
 from grader.exercise.locate import locate
-from grader.model.suite import Case, Suite
+from grader.model.exercise import Exercise
+from grader.model.suite import Case
 from grader.report.inert import inert
 
 
@@ -38,11 +39,11 @@ def run(args: Namespace) -> int:
         except GraderError as error:
             print(inert(f"Left out {handin.student}: {error}"), file=sys.stderr)
     found = audit(builder.exercise, suite, submissions, args.unprotected)
-    print(inert("\n".join(_lines(found, suite, len(submissions)))))
+    print(inert("\n".join(_lines(found, builder.exercise, len(submissions)))))
     return 0 if found.clean else 1
 
 
-def _lines(found: Audit, suite: Suite, submitted: int) -> Iterator[str]:
+def _lines(found: Audit, exercise: Exercise, submitted: int) -> Iterator[str]:
     yield from (f"{'ok  ' if holds else 'FAIL'} {text}" for holds, text in found.checks)
     yield ""
     if found.unreached is None:
@@ -55,20 +56,20 @@ def _lines(found: Audit, suite: Suite, submitted: int) -> Iterator[str]:
         f"FAIL line {m.line}: {m.change} passes, and is wrong" for m, c in found.survivors if c
     )
     if alike := [mutant for mutant, case in found.survivors if not case]:
-        yield f"These earn full marks on {found.searched} more inputs too, and may well be right:"
+        yield f"Not exposed by {found.searched} more inputs, so right or in need of a new case:"
         yield from (f"  line {mutant.line}: {mutant.change}" for mutant in alike)
     if submitted:
         yield f"\n{found.passing} of {submitted} submissions earn full marks."
         for name, case in found.disagreeing:
-            yield f"FAIL {name} differs from the reference on {_as_yaml(case, suite)}"
+            yield f"FAIL {name} differs from the reference on {_as_yaml(case, exercise)}"
     cases = [case for _, case in (*found.survivors, *found.disagreeing) if case]
     if cases:
         yield "\nIf these inputs are within the assignment, add them to `cases`:"
-        yield from dict.fromkeys(f"  - {_as_yaml(case, suite)}" for case in cases)
+        yield from dict.fromkeys(f"  - {_as_yaml(case, exercise)}" for case in cases)
     yield f"\nThe audit is {'clean' if found.clean else 'not clean'}."
 
 
-def _as_yaml(case: Case, suite: Suite) -> str:
+def _as_yaml(case: Case, exercise: Exercise) -> str:
     keys = {
         "call": case.calls[0].text if case.calls else "",
         "input": case.input,
@@ -77,7 +78,8 @@ def _as_yaml(case: Case, suite: Suite) -> str:
         "writes": case.writes,
         "raises": case.raises if case.accepted()[0].crash else "",
         "exit": case.accepted()[0].exit_status,
-        "skills": case.skills if len(case.skills) < len(suite.skills) else (),
+        "seed": case.seed * any(b"random" in text for text in exercise.reference.files.values()),
+        "skills": case.skills if len(case.skills) < len(exercise.suite.skills) else (),
     }
     written = [f"{key}: {json.dumps(value)}" for key, value in keys.items() if value]
     return f"{{{', '.join(written) or 'input: []'}}}"

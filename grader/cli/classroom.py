@@ -27,6 +27,7 @@ from grader.classroom.lms_gradebook import LmsGradebook
 from grader.classroom.people import people_in
 from grader.classroom.policy import Policy
 from grader.classroom.pool import LocalPool, Pool
+from grader.classroom.roll import Roll
 from grader.classroom.sources import discover
 from grader.classroom.students import ATTENTION, Student
 from grader.classroom.table import read_table
@@ -70,7 +71,9 @@ def run(args: Namespace) -> int:
     roster = people_in(read_table(args.roster)) if args.roster else None
     similar = _extra("similar", "similarity") if args.similar or args.past else None
     past = similar.past_solutions(args.past, suite) if similar and args.past else []
-    job = Job(discover(args.sources, suite, (str(out),)), roster, policy)
+    job = Job(
+        discover(args.sources, suite, (str(out),)), Roll(roster, lms.people if lms else []), policy
+    )
     gradebook.make_folder(out, args.sources)
     journal = Journal(out / ".journal", policy.suite, args.unprotected)
     secrets = tuple(map(os.path.abspath, (*args.sources, out)))
@@ -135,7 +138,10 @@ def _summarise(
 ) -> None:
     counts = Counter(student.status for student in students)
     tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
-    print(f"{len(students)} students: {tally}." + f" {reused} were unchanged." * bool(reused))
+    print(
+        f"{len(students)} student{'s' * (len(students) != 1)}: {tally}."
+        + f" {reused} were unchanged." * bool(reused)
+    )
     _list("To look at", [f"{s.owner.student}: {s.note}" for s in students if s.note])
     _list("Scores that moved", moved, len(moved))
     undated = sum(not student.owner.submitted for student in students if student.final)

@@ -30,8 +30,8 @@ def run(args: Namespace) -> int:
     suite = builder.suite()
     package.write(kit_files(builder.exercise, suite), args.out)
     public = public_copy(suite)
-    print(
-        f"Wrote {args.out}, with {len(public.cases)} public cases. "
-        f"{points(public.withheld_points)} points rest on {public.withheld_cases} others."
+    rest = f" The others are worth {points(public.withheld_points)} points." * bool(
+        public.withheld_cases
     )
+    print(f"Wrote {args.out}, with {len(public.cases)} of {len(suite.cases)} cases.{rest}")
     return 0

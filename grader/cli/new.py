@@ -77,20 +77,22 @@ def _create(path: Path, solution: str | None, record: bool) -> None:
 def _append(path: Path) -> None:
     reference = path.parent / read_yaml(str(path), EXERCISE)["reference"]
     text = path.read_text("utf-8-sig").replace(_BLANK_CASES, "").rstrip() + "\n"
-    heading = re.search(
-        r"^cases:[ \t]*(?:#.*)?\n(?:\s*#.*\n|\s*\n)*(?=( *)-|\Z)", text, re.MULTILINE
-    )
-    if not heading:
+    listed = re.search(r"(?m)^cases:[ \t]*(?:#.*)?\n((?:[ #-].*\n|\n)*)", text)
+    if not listed:
         raise GraderError(f"To record into {path}, write its cases one below the other.")
-    if cases := _recorded(
-        read_program(str(reference), LANGUAGES, ()), heading[1] or "  " * (heading[1] is None)
-    ):
-        storage.write_atomically(path, text[: heading.end()] + cases + text[heading.end() :])
+    indent = [*re.findall(r"(?m)^( *)-", listed[1]), "  "][0]
+    program = read_program(str(reference), LANGUAGES, ())
+    if cases := _recorded(program, indent, text.count("\n")):
+        storage.write_atomically(path, text[: listed.end()] + cases + text[listed.end() :])
 
 
-def _recorded(program: Program, indent: str) -> str:
-    runs = record_inputs(program)
-    return "".join(f"{indent}- input: [{', '.join(map(_scalar, lines))}]\n" for lines in runs)
+def _recorded(program: Program, indent: str, first_seed: int = 1) -> str:
+    draws = any(b"random" in source for source in program.files.values())
+    return "".join(
+        f"{indent}- input: [{', '.join(map(_scalar, case.input))}]\n"
+        + f"{indent}  seed: {case.seed}\n" * draws
+        for case in record_inputs(program, first_seed)
+    )
 
 
 def _scalar(text: str) -> str:

@@ -13,7 +13,7 @@ _STOPPED = {
     "cpu": "kept running until its time was up. Look for a loop or a recursion that never ends.",
     "sleep": "slept until its time was up. Take out long pauses, such as sleep().",
     "wall": "was still running when its time was up.",
-    "output": "printed far more than the answer needs. Look for a loop that prints for ever.",
+    "output": "printed far more than the answer needs. Look for output that repeats.",
     "disk": "wrote more than {limits.disk} MB, or too many files. Look for a loop that writes.",
     "memory": "used more than {limits.memory} MB of memory. Look for a list that grows for ever.",
     "processes": "started more than {limits.processes} processes or threads.",
@@ -47,8 +47,12 @@ def failure(case: Case, golden: Transcript, run: Transcript) -> Finding | None:
     if run.stop:
         message = f"{who} {_STOPPED[run.stop].format(limits=case.limits)}"
         return Finding(EVERY_ASPECT, run.stop, message, status=STOPS[run.stop])
-    if run.extra and run.crash and "ValueError" in run.crash.kinds:
-        return None  # It could not use our bare Enter.
+    if run.extra:
+        *earlier, question = (words.squeezed(words.last_line(t)) for t in run.printed[:-1])
+        if question and any(asked and question.endswith(asked) for asked in earlier):
+            return extra_question(run)  # No pause: its loop has gone round once too often.
+        if run.crash and "ValueError" in run.crash.kinds:  # It could not use our bare Enter.
+            return None if run.printed[-2].rpartition("\n")[2] else extra_question(run)
     if golden.crash:
         wanted = case.raises or golden.crash.kinds[0]
         if run.crash and wanted in run.crash.kinds:
@@ -86,13 +90,17 @@ def _crashed(case: Case, crash: Crash, who: str) -> Finding:
     if not crash.frames:
         if case.calls and kind in ("NameError", "AttributeError", "TypeError"):
             message = f"{case.name} cannot be called as the assignment describes it ({said})."
-            missing = crash.message.rpartition(" ")[2] if kind != "TypeError" else ""
+            missing = "".join(re.findall(r"'(\w+)'", crash.message)[-1:]) * (kind != "TypeError")
+            if missing:
+                message = (
+                    f"{case.name} needs `{missing}`, and your program has none. Check its name."
+                )
             return Finding(EVERY_ASPECT, f"uncallable {crash.message}", message, missing)
         return Finding(EVERY_ASPECT, said, f"{who} crashed with {said}", kind, status="crashed")
     last = crash.frames[-1]
     trace: list[str] = []
     for frame in crash.frames:
-        inside = "" if frame.function == "<module>" else f", in {frame.function}"
+        inside = "" if frame.function in ("<module>", "<syntax>") else f", in {frame.function}"
         lines = [f"{frame.file}, line {frame.line}{inside}:", f"    {frame.source}"]
         if trace[-2:] != lines:
             trace += lines
@@ -101,10 +109,12 @@ def _crashed(case: Case, crash: Crash, who: str) -> Finding:
         what = "This part" if last.function == "<module>" else f"`{last.function}`"
         message = f"{what} is not written yet. Replace line {last.line} with your code."
         status, cause, trace = "failed", f"not written: {last.function}", []
-    elif "SyntaxError" in crash.kinds:
+    elif last.function == "<syntax>":
         message = f"Python cannot read line {last.line} of {last.file} ({said})."
     else:
         advice = _REFUSED.get(crash.refused) or _ADVICE.get(kind, "")
+        if case.calls and kind == "NameError":
+            advice = "It is called on its own here, without the variables of your main program."
         message = f"{who} crashed on line {last.line} with {said.rstrip('.')}. {advice}".rstrip()
     place = {"file": last.file, "line": last.line, "trace": tuple(trace[-8:])}
     return Finding(EVERY_ASPECT, cause, message, kind, status=status).but(**place)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from grader.compare import Context, comparison
 from grader.compare.failure import failure
 from grader.model.result import EVERY_ASPECT, Finding, Verdict
@@ -10,7 +12,9 @@ from grader.model.transcript import Transcript
 
 
 def judge_outcome(case: Case, golden: Transcript, run: Transcript, context: Context) -> Verdict:
-    if "ending" in case.ignore and run.exit_status >= 0 and not run.crash:
+    # Java and JavaScript show an uncaught exception only by its words and the exit status.
+    crashed = run.exit_status < 0 or run.crash or re.search("Exception|Error", run.stderr)
+    if {"exit", "ending"} & set(case.ignore) and not crashed:
         run = run.but(exit_status=golden.exit_status)
     if run.blind:
         from grader.compare.dialogue import with_turns

@@ -30,8 +30,8 @@ def best_reading(suite: Suite, runs: list[Transcript]) -> tuple[int, list[Verdic
 
 
 def _weight(aspect: str) -> int:
-    """Right content in the wrong order is a nearer reading than wrong content."""
-    return 1 if aspect == "layout" else 2
+    """Right content with other faults is a nearer reading than wrong content."""
+    return 10 if aspect in ("children", "answer") else 1
 
 
 def _likeliest_first(suite: Suite, runs: list[Transcript]) -> list[int]:

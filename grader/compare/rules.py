@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import graphlib
 import re
 import warnings
 from collections.abc import Iterator
@@ -136,15 +137,13 @@ def _recursions(trees: dict[str, ast.Module], start: str | None) -> Iterator[_Pl
                 names = {getattr(part, "id", None) or getattr(part, "attr", "") for part in named}
                 mentions.setdefault(node.name, set()).update(names)
 
-    def reached(name: str) -> set[str]:
-        found: set[str] = set()
-        pending = [name]
-        while pending:
-            new = (mentions.get(pending.pop(), set()) & places.keys()) - found
-            found |= new
-            pending += new
-        return found
-
-    for name in reached(start) if start else places:
-        if name in reached(name):
-            yield places[name]
+    reached = [start] if start else list(places)
+    calls_of: dict[str, set[str]] = {}
+    for name in reached:
+        if name not in calls_of:
+            calls_of[name] = {other for other in mentions.get(name, ()) if other in places}
+            reached += sorted(calls_of[name])
+    try:
+        graphlib.TopologicalSorter(calls_of).prepare()
+    except graphlib.CycleError as cycle:
+        yield from (places[name] for name in cycle.args[1])

@@ -26,7 +26,7 @@ def compare_call(case: Case, golden: Transcript, run: Transcript) -> Verdict:
     elif "answer" not in case.ignore and (fault := describe(expected, actual, case)):
         message = f"{case.name} gives {fault}"
         if actual == "None":
-            message += " Is a `return` missing?"
+            message += " Does it always `return` a result?"
         evidence = words.clipped(actual, words.first_difference(expected, actual))
         findings.append(Finding("answer", f"value of {what}", message, evidence))
     in_order = case.but(compare=case.compare.but(kind="text"))
@@ -44,7 +44,11 @@ def describe(expected: str, actual: str, case: Case) -> str:
     """The end of a sentence that says how two values differ. Empty if they do not."""
     if expected == actual:
         return ""
-    one, other = _parse(expected), _parse(actual)
+    # A far longer value cannot be equal, and its syntax tree would fill the memory.
+    one, other = (
+        _parse(expected),
+        _parse(actual) if len(actual) < 20 * len(expected) + 999 else None,
+    )
     inner = ""
     if one and other:
         if case.compare.kind == "unordered":

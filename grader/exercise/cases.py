@@ -100,6 +100,7 @@ class CaseReader:
             entry.get("skills", tuple(self._skills)),
             entry.get("part", ""),
             entry.get("weight", 1),
+            entry.get("seed", len(self._names)),
             entry.get("hidden", False),
             how,
             entry.get("ignore", ()),

@@ -67,6 +67,7 @@ _CASE.shape = Fields({
     "skills": (_TEXTS, "The skills that the case counts for."),
     "part": (_TEXT, "Cases of one part earn their share of a skill together."),
     "weight": (Number(0, 1e6), "Its weight within a skill."),
+    "seed": (Number(0, 1e9, whole=True), "For Python's `random`. The default is its position."),
     "hidden": (_FLAG, "Students get its verdict only, and the kit leaves it out."),
     "limits": (Fields(_TIME_AND_OUTPUT), "Limits for this case."),
     "cases": (ListOf(_CASE), "Makes this a group, whose other keys go for all of these."),

@@ -29,6 +29,8 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
     if commit and os.path.isfile(source):
         raise GraderError(f"{source} is not a git repository, so it has no commit {commit}.")
     committed = ""
+    if is_folder and before:
+        source = git.working_copy_in(source)
     if is_git_url(source) or is_bare or commit or (before and git.head(source)):
         files, commit, committed = git.read(source, commit, before)
     elif is_folder:

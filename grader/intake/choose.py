@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from grader.errors import SubmissionError
@@ -32,7 +33,11 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
     if len({files[name] for name in names}) > 1:
         raise SubmissionError(
             f"More than one file could be the program: {_listed(names)}. "
-            f"Keep only one, or name the right one {suite.entry}."
+            + (
+                "Keep only one."
+                if _bare(names[0]) == _bare(suite.entry)
+                else f"Name it {suite.entry}."
+            )
         )
     entry = min(names, key=lambda name: (name.count("/"), len(name), name))
     check_source(entry, files[entry])
@@ -68,15 +73,16 @@ def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: S
     prefer(lambda name: _bare(name) == _bare(suite.entry))
     prefer(lambda name: not re.search(r"(^|/)tests?[_/]|_test\.", name.lower()))
     uses = {name: mentioned(files[name]) for name in names}
-    prefer(lambda name: not any(_is_used(name, words) for n, words in uses.items() if n != name))
+    users = Counter(word for words in uses.values() for word in words)
+    prefer(lambda name: not any(users[word] > (word in uses[name]) for word in _import_names(name)))
     # In Python any file can be the program, so only elsewhere does `main` settle it.
     prefer(lambda name: not candidates[name].run or _has_main(files[name], candidates[name]))
     prefer(lambda name: candidates[name].run or re.search(rb"\w\s*\(", files[name]))
     return names
 
 
-def _is_used(name: str, words: set[str]) -> bool:
-    return not words.isdisjoint(name.partition(".")[0].split("/")[-2:])
+def _import_names(name: str) -> list[str]:
+    return name.partition(".")[0].split("/")[-2:]
 
 
 def _has_main(content: bytes, language: Language) -> bool:

@@ -44,6 +44,12 @@ def read(source: str, commit: str, before: str) -> tuple[dict[str, bytes], str, 
         return _files(clone, commit), commit, date.isoformat()
 
 
+def working_copy_in(folder: str) -> str:
+    """The folder, or the one repository that was cloned just inside it."""
+    inner = [path.parent for path in Path(folder).glob("*/.git") if not path.parent.is_symlink()]
+    return str(inner[0]) if len(inner) == 1 and not head(folder) else folder
+
+
 def head(folder: str) -> str:
     """The commit that a working copy is at. Git is not run there: its settings are a student's."""
     try:

@@ -74,7 +74,8 @@ def _sample(case: Case) -> str:
         line for name, text in case.files.items() for line in (f"[given {name}]", text.rstrip())
     ]
     arguments = [f"[arguments: {' '.join(case.args)}]"] * bool(case.args)
-    return code_block("\n".join([*given, *arguments, *shown(golden)]))
+    status = [f"[exit status {golden.exit_status}]"] * bool(golden.exit_status and not golden.crash)
+    return code_block("\n".join([*given, *arguments, *shown(golden), *status]))
 
 
 def _points_table(suite: Suite) -> str:

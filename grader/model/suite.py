@@ -63,6 +63,7 @@ class Case(Record):
     skills: tuple[str, ...] = ()
     part: str = ""  # Cases of one part earn their share together.
     weight: float = 1
+    seed: int = 0
     hidden: bool = False
     compare: Comparison = Comparison()
     ignore: tuple[str, ...] = ()

@@ -58,11 +58,9 @@ def _scores(result: Result) -> list[_Line]:
     passed = sum(case.status == "passed" for case in result.cases)
     notes = [f"{passed} of {len(result.cases)} cases pass."]
     if hidden := [case.status != "passed" for case in result.cases if case.hidden]:
-        notes.append(f"Of the {len(hidden)} hidden ones, {sum(hidden) or 'none'} fail.")
+        notes.append(f"Hidden: {len(hidden) - sum(hidden)} of {len(hidden)}.")
     if result.withheld_cases:
-        notes.append(
-            f"Another {result.withheld_points} points rest on {result.withheld_cases} hidden cases."
-        )
+        notes.append(f"Another {result.withheld_points} points rest on hidden cases.")
     if result.review:
         notes.append("A person should look at this result.")
     return [*lines, ("", ""), *((line, "") for line in _wrapped(" ".join(notes), ""))]

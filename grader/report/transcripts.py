@@ -28,7 +28,7 @@ def details(result: Result, view: View) -> Iterator[str]:
 def shown(run: Transcript) -> list[str]:
     lines = [f">>> {line}" for line in run.call.splitlines()] + plain_lines(run.screen())
     lines += [run.value] if run.value not in (None, "None") and run.value else []
-    lines += [f"{run.crash.kinds[0]}: {run.crash.message}"] if run.crash else []
+    lines += [f"{run.crash.kinds[0]}: {run.crash.message}".removesuffix(": ")] if run.crash else []
     for name, text in run.files.items():
         lines += [f"[the file {name}]", *plain_lines(text)]
     return lines + (["[standard error]", *plain_lines(run.stderr)] if run.stderr.strip() else [])

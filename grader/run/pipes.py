@@ -43,7 +43,8 @@ class PipeLauncher(Launcher):
         request, report = (os.path.join(self._folder, name) for name in ("job", "report"))
         memory = job.limits.memory * MEGABYTE
         with open(request, "wb") as file, open(report, "wb"):
-            marshal.dump((memory, job.entry, job.args, job.setup, job.script, job.code), file)
+            what = (job.entry, job.args, job.setup, job.script, job.code, job.seed)
+            marshal.dump((memory, *what), file)
         argv = [*interpreter.command("single"), request, report]
         environment = ENVIRONMENT | interpreter.environment()
         environment |= dict.fromkeys(("HOME", "TMPDIR", "TEMP", "USERPROFILE"), self.scratch)

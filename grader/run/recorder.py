@@ -8,27 +8,27 @@ from grader.model.transcript import Transcript
 from grader.run.runner import Runner, Sandbox
 
 
-def record_inputs(program: Program) -> list[tuple[str, ...]]:
-    """The lines of each run that the person wants to keep."""
+def record_inputs(program: Program, first_seed: int) -> list[Case]:
     suite = Suite("", "", program.entry, (program.language,), (), ())
-    runs: list[tuple[str, ...]] = []
+    runs: list[Case] = []
     with Sandbox(suite) as sandbox:
         runner = Runner(program, suite, sandbox)
         try:
             while not runs or input("Record another? [Y/n] ").strip().lower() in ("", "y", "yes"):
                 print(f"--- Case {len(runs) + 1}: use the program. Ctrl-D ends its input.")
-                runs.append(_one_run(runner, sandbox, suite))
+                case = Case("", seed=first_seed + len(runs))
+                runs.append(case.but(input=_one_run(runner, sandbox, case)))
         except (EOFError, KeyboardInterrupt):
             print()
     return runs
 
 
-def _one_run(runner: Runner, sandbox: Sandbox, suite: Suite) -> tuple[str, ...]:
+def _one_run(runner: Runner, sandbox: Sandbox, case: Case) -> tuple[str, ...]:
     """Replays from the start for each new line, so what is shown is what grading will see."""
     lines: tuple[str, ...] = ()
 
     def replay(to_end: bool) -> Transcript:
-        return runner.run(sandbox, Case("", lines), None, suite.limits, to_end)
+        return runner.run(sandbox, case.but(input=lines), None, case.limits, to_end)
 
     while len((run := replay(False)).typed) > len(lines):
         try:

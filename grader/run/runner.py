@@ -93,6 +93,7 @@ class Runner:
             call.script if call else "",
             self._code.get(call is not None, b""),
             self._modules,
+            case.seed,
             self._blind,
         )
         files = {**self._files, **{name: _raw(text) for name, text in case.files.items()}}

@@ -30,6 +30,7 @@ class Job(Record):
     script: str = ""
     code: bytes = b""  # The entry as an earlier run compiled it. Opaque outside the sandbox.
     modules: tuple[str, ...] = ()  # Standard modules that it imports, worth loading only once.
+    seed: int = 0
     blind: bool = False  # It reads its input in a way that Python cannot announce.
 
 

@@ -7,6 +7,7 @@ from grader.model.result import Finding, Problem
 from grader.model.suite import Case, Suite
 from grader.score.checks import Check
 
+_CASES_IN_A_SIGNATURE = 3
 _Sighting = tuple[Case, str, Finding]  # With the skill that it cost.
 
 
@@ -39,10 +40,13 @@ def _clearest_first(sighting: _Sighting) -> tuple[object, ...]:
 def _problem(suite: Suite, program: Program, seen: list[_Sighting]) -> Problem:
     case, _, finding = seen[0]
     alike = [sighting for sighting in seen if sighting[0].hidden == case.hidden]
-    # Two mistakes can first go wrong alike. The next case that they fail tells them apart.
-    first, *later = dict.fromkeys(_signature(c, f) for c, _, f in alike)
-    signatures = (" || ".join([first, *later[:1]]), first) if later else (first,)
+    # Two mistakes can first go wrong alike. The next cases that they fail tell them apart.
+    places = list(dict.fromkeys(_signature(c, f) for c, _, f in alike))[:_CASES_IN_A_SIGNATURE]
+    signatures = tuple(" || ".join(places[:count]) for count in range(len(places), 0, -1))
     hint = next(filter(None, map(suite.hints.get, signatures)), None)
+    text = hint.text if hint else ""
+    if hint and signatures[0] not in suite.hints:
+        text += " (That is a guess: on later cases your program goes wrong in another way.)"
     skills = {skill for _, skill, _ in seen}
     return Problem(
         case.name,
@@ -52,7 +56,7 @@ def _problem(suite: Suite, program: Program, seen: list[_Sighting]) -> Problem:
         case.args,
         signatures,
         hint.mistake if hint else "",
-        hint.text if hint else "",
+        text,
         case.hidden,
         bool(case.calls),
     )

@@ -12,13 +12,16 @@ from grader.model.result import Finding, Verdict
 from grader.model.suite import Case, Comparison
 from grader.model.transcript import END_OF_INPUT, Transcript
 
+_GLANCE = 2000  # Characters that usually settle it, however large the tree.
+
 
 def has_tree(text: str, how: Comparison) -> bool:
     """A refusal may quote a node, so a lone line counts only if it is drawn as a root."""
-    tree = read_golden(text[:5000], how) if text.strip() else None
-    if not tree:
-        return False
-    return len(tree.rows) > 1 or tree.rows[0].connector == how.style.root != ""
+    for part in (text[:_GLANCE], text):
+        tree = read_golden(part, how) if part.strip() else None
+        if tree and (len(tree.rows) > 1 or tree.rows[0].connector == how.style.root != ""):
+            return True
+    return False
 
 
 def answer_of(run: Transcript, planned: int) -> str:
@@ -47,7 +50,7 @@ def judge_tree_dialogue(
     verdict = compare_drawings(wanted, drawn, how, context)
     findings = [*verdict.findings, *other_lines(expected, actual, how)]
     unjudged = list(verdict.unjudged)
-    unanswered = _unanswered(run, planned) if run.extra and not answered else None
+    unanswered = _unanswered(golden, run, planned) if run.extra and not answered else None
     complete = not any(finding.aspect == "children" for finding in findings)
     if not complete and (cause := unanswered or failed):
         # A tree that was cut short shows no more than that something stopped it.
@@ -73,8 +76,8 @@ def judge_tree_dialogue(
     asked = min(early or planned, len(run.typed))
     wording = _wording(golden, run, asked)
     if not wording and answered and not run.blind:
-        wording = _other_question(run, planned, how)
-    elif not wording and unanswered and unanswered.review and not run.fallback:
+        wording = _other_question(run, planned, answered)
+    elif unanswered and unanswered.review and not run.fallback:
         wording = unanswered.but(aspect="prompts")
     if wording:
         findings.append(wording)
@@ -125,7 +128,7 @@ def _wrong_root(wanted: Drawing, drawn: Drawing, run: Transcript, planned: int) 
     return Finding("input", "root", message, wrong[0].key[:50])
 
 
-def _unanswered(run: Transcript, planned: int) -> Finding:
+def _unanswered(golden: Transcript, run: Transcript, planned: int) -> Finding:
     """It asked for more where the tree was due: the same question again, or one of its own."""
     first, again = (words.last_line(run.printed[turn]) for turn in (0, planned))
     line = words.typed_line(run.typed[planned - 1]) if planned else "nothing"
@@ -135,6 +138,11 @@ def _unanswered(run: Transcript, planned: int) -> Finding:
     if words.squeezed(again).endswith(words.squeezed(first)):
         message = f"Your program should accept {line}, but it asks again."
         return Finding("input", "refuses", message, line, status="waiting")
+    if words.squeezed(again) == words.squeezed(words.last_line(golden.printed[0])):
+        message = (
+            f"Your program asks {words.quoted(first)} first. Ask only the assignment's question."
+        )
+        return Finding("input", "own question", message, status="waiting", review=True)
     message = (
         f"After {line}, your program asks {words.quoted(again)} and no tree appears. "
         "Ask only the assignment's question."
@@ -153,10 +161,10 @@ def _wording(golden: Transcript, run: Transcript, asked: int) -> Finding | None:
     return None
 
 
-def _other_question(run: Transcript, planned: int, how: Comparison) -> Finding | None:
+def _other_question(run: Transcript, planned: int, tree: Drawing) -> Finding | None:
     if planned and not run.typed:
         return wrong_prompt("", "").but(message="Your program does not show the prompt.")
-    if not run.extra or has_tree(run.printed[planned], how):
+    if not run.extra or tree.places[0] < run.printed[planned].count("\n"):
         return None
     question = words.last_line(run.printed[planned])
     message = f"Your program asks {words.quoted(question)} before the tree. Take that question out."

@@ -13,7 +13,7 @@ _SAMPLE = 200  # Rows enough to tell how a tree is drawn.
 
 
 class Drawing:
-    """Nodes are numbered in the order printed, and the root is node 0."""
+    """Nodes are numbered from the top down, and the root is node 0."""
 
     def __init__(self, lines: list[str], places: list[int], rows: list[Row]) -> None:
         self.lines, self.places, self.rows = lines, places, rows
@@ -79,6 +79,8 @@ def read(text: str, how: Comparison, golden: Drawing | None) -> Drawing | None:
     blocks = _blocks(rows, how, golden.rows[0].key if golden else None)
     if not blocks:
         return None
+    if golden and len(blocks[-1]) == 1 and (upended := _children_first(lines, rows, golden)):
+        return upended
     # Debugging lines can look like a tree, but they lack its connectors.
     sizes = [(sum(bool(rows[at].connector) for at in block), len(block)) for block in blocks]
     size, block = max(zip(sizes, blocks, strict=True))
@@ -99,6 +101,21 @@ def read(text: str, how: Comparison, golden: Drawing | None) -> Drawing | None:
         # The right nodes in the right order, drawn wrongly: it is the drawing that is at fault.
         return drawing.nest(golden.parents) if wrong_layout(drawing, how.style) else drawing
     return drawing
+
+
+def _children_first(lines: list[str], rows: list[Row], golden: Drawing) -> Drawing | None:
+    """The right tree, if it was printed with every node after its children."""
+    places = [at for at, row in enumerate(rows) if row.text and row.connector and not row.wordy]
+    if len(places) != len(golden.rows) or len(places) < 2:
+        return None
+    pending, order = [0], []
+    while pending:
+        order.append(pending.pop())
+        pending += golden.children[order[-1]]
+    places = [at for _, at in sorted(zip(reversed(order), places, strict=True))]
+    if [rows[at].key for at in places] != [row.key for row in golden.rows]:
+        return None
+    return Drawing(lines, places, [rows[at] for at in places]).nest(golden.parents)
 
 
 def _rejoin(rows: list[Row], how: Comparison) -> list[int]:

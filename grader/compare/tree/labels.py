@@ -67,6 +67,10 @@ def _by_depth(
             if not found:
                 return _finding(tree, node, name, "missing", f"should show its {name}, {wanted}")
             fault = f"is {role}, so its {name} is {wanted}, not {words.clipped(found)}"
+            if found in {w for other in how.spellings for w in (*other, *other.values())} and (
+                found.casefold() == wanted.casefold()
+            ):
+                fault = f"shows {found}, but elsewhere you spell it {wanted}. Keep to one spelling"
             return _finding(tree, node, name, f"{tree.depths[node]} {found[:20].casefold()}", fault)
     return None
 

@@ -20,6 +20,8 @@ def wrong_layout(tree: Drawing, style: TreeStyle, whole: bool = True) -> Finding
             "layout", "broken line", message, "", (), words.excerpt(tree.lines, tree.broken[0])
         )
     rows, columns, parents, children = tree.rows, tree.columns, tree.parents, tree.children
+    if len(rows) > 1 and tree.places[0] > tree.places[1]:
+        return _fault(tree, 0, "upended", "is printed after its children. Print a node before them")
     if rows[0].connector != style.root:
         return _connector(tree, 0, style.root, "the root")
     if rows[0].bars:
@@ -29,7 +31,8 @@ def wrong_layout(tree: Drawing, style: TreeStyle, whole: bool = True) -> Finding
         row, parent = rows[node], parents[node]
         siblings = children[parent]
         if columns[node] <= columns[parent]:
-            return _fault(tree, node, "indent", "should stand further right than its parent")
+            fault = "should stand further right than its parent, on one line with its indentation"
+            return _fault(tree, node, "indent", fault)
         if columns[node] != columns[siblings[0]]:
             return _fault(tree, node, "indent", "should line up with the child above it")
         last[node] = node == siblings[-1] and (whole or row.connector == style.last)

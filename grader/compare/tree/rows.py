@@ -71,4 +71,5 @@ class RowReader:
             text, before = " ".join(numbers), [word for word in before if not word.isdigit()]
         labels = before + after
         wordy = any(w.casefold() not in self._known and not w[-1].isdigit() for w in labels)
-        return " ".join(_TOKEN.findall(text)), text, tuple(labels), wordy
+        shown = body[:first] + text if group and before else text  # A label belongs after it.
+        return " ".join(_TOKEN.findall(text)), shown, tuple(labels), wordy

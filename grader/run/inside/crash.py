@@ -28,7 +28,7 @@ def describe(error: BaseException, folder: str) -> dict[str, str]:
     except Exception:
         message = ""
     if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        places.append((error.filename, error.lineno, "<module>"))
+        places.append((error.filename, error.lineno, "<syntax>"))
         message = error.msg
     inside = folder + os.sep
     own = [

@@ -9,50 +9,20 @@ import io
 import marshal
 import os
 import sys
-from _frozen_importlib_external import PathFinder, SourceFileLoader
+from _frozen_importlib_external import SourceFileLoader
 
-from grader.run.inside import calls, crash
+from grader.run.inside import calls, chance, crash
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any, NoReturn
 
-_SEED = 0
 _write, _exit, _getpid = os.write, os._exit, os.getpid
-
-
-class _SeededRandom:
-    """Seeds `random` as it is imported, so that a program which uses it is repeatable."""
-
-    @staticmethod
-    def find_spec(name: str, path: Sequence[str] | None, _target: object = None) -> Any:
-        spec: Any = PathFinder.find_spec(name, path) if name == "random" else None
-        if spec and os.path.dirname(spec.origin or "") == os.path.dirname(os.__file__):
-            load = spec.loader.exec_module
-
-            def load_and_tame(module: object) -> None:
-                load(module)
-                _tame(module)
-
-            spec.loader.exec_module = load_and_tame
-        return spec
-
-
-def _tame(random: Any) -> None:
-    seed = random.Random.seed
-
-    def fixed_seed(self: object, a: object = None, version: int = 2) -> None:
-        seed(self, _SEED if a is None else a, version)
-
-    random.Random.seed = fixed_seed
-    random.seed = random._inst.seed
-    random.seed()
 
 
 def prepare(clean: set[str]) -> None:
     """Leave this interpreter as a new one would be: none of our modules is in the way."""
-    sys.meta_path.insert(0, _SeededRandom)
+    sys.meta_path.insert(0, chance.SeededRandom)
     _ours.extend(sys.modules.pop(name) for name in set(sys.modules) - clean)
     _ours.append(sys.modules["__main__"])
     sys.path[0] = ""
@@ -68,10 +38,11 @@ class Run:
         self._name = "__main__"
 
     def start(
-        self, entry: str, args: tuple[str, ...], setup: str, script: str, blob: bytes
+        self, entry: str, args: tuple[str, ...], setup: str, script: str, blob: bytes, seed: int
     ) -> NoReturn:
         path = f"{self._folder}{os.sep}{entry}"
         sys.argv, sys.path[0] = [entry, *args], path.rpartition(os.sep)[0]
+        chance.SeededRandom.seed = seed
         if "random" in sys.modules:
             sys.modules["random"].seed()  # It reseeds itself from the system after a fork.
         try:

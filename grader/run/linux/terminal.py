@@ -48,7 +48,7 @@ class Terminal(Process):
         if by_name and "user" in launcher.means:
             for descriptor in (self._theirs, errors):
                 os.fchown(descriptor, os.stat(launcher.scratch).st_uid, -1)
-        what = (job.argv, job.entry, job.args, job.setup, job.script, job.code)
+        what = (job.argv, job.entry, job.args, job.setup, job.script, job.code, job.seed)
         request = (cpu, memory, bool(job.modules), by_name, *what)
         try:
             launcher.control.sendmsg(
