@@ -33,6 +33,7 @@ _SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
     "break": (ast.Break,),
     "continue": (ast.Continue,),
 }
+_MOST_BYTES = 1 << 20  # A syntax tree takes 200 times the memory of its source.
 _Place = tuple[str, int]
 
 
@@ -62,7 +63,10 @@ def broken(rule: str, program: Program, given: dict[str, str]) -> Finding | None
 def _parsed(program: Program, given: dict[str, str]) -> Iterator[tuple[str, ast.Module]]:
     """The main file and the modules that it imports. A student's own tests are not judged."""
     sources, pending = program.sources(), [program.entry]
+    room = _MOST_BYTES
     for name in pending:
+        if (room := room - len(sources[name])) < 0:
+            return
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")

@@ -10,8 +10,8 @@ from grader.errors import ExerciseError
 from grader.exercise.shapes import Entry, Fields
 from grader.storage import read_bytes
 
-_LARGEST = 5_000_000
-_MOST_VALUES = 500_000
+_LARGEST = 1_000_000
+_MOST_VALUES = 200_000
 _DEEPEST = 40
 
 

@@ -10,7 +10,7 @@ from grader.model.program import Language, Program
 
 MOST_BYTES = 20 << 20
 MOST_FILES = 2000
-LONGEST_SOURCE = 2 << 20
+LONGEST_SOURCE = 1 << 20
 _CLUTTER = ("__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".pptx", ".odt", ".mp4", ".mov", ".exe", ".pyc", ".class")
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _BRIEF_SHARE = 1 / 80
 _FULL_RUNAWAYS = 2
-_SHARE_OUT_AFTER = 0.1  # Seconds. A quicker grading is over before another sandbox has started.
+_WORTH_SHARING = 0.04  # Seconds still to go. Any less is over before another sandbox has started.
 _MOST_CORES = 4
 
 
@@ -101,7 +101,8 @@ class _FirstPass:
         helpers = []
         try:
             while self._step(sandbox):
-                if jobs > 1 and self._pending and time.monotonic() - started > _SHARE_OUT_AFTER:
+                pace = (time.monotonic() - started) / len(self._runs)
+                if jobs > 1 and pace * len(self._pending) > _WORTH_SHARING:
                     from threading import Thread
 
                     helpers.append(Thread(target=self._help, args=(sandbox,), daemon=True))

@@ -1,0 +1,94 @@
+"""Seeded garbling of what we parse. GRADER_FUZZ_ROUNDS makes it run longer."""
+
+import os
+import random
+
+import pytest
+from support import ROOT, python_program, write
+
+from grader.build import current_suite
+from grader.classroom.people import people_in
+from grader.classroom.table import read_table
+from grader.errors import GraderError
+from grader.exercise.load import load
+from grader.exercise.locate import locate
+from grader.grading import assess
+from grader.model.transcript import END_OF_INPUT, STOPS, Crash, Frame
+from grader.report import FORMATS, View, writer
+
+ROUNDS = range(int(os.environ.get("GRADER_FUZZ_ROUNDS", "60")))
+SCRAPS = [
+    *"[](){}|+\\-,;:'\"$&*!? \t\n\n\x1b\0\u2502\xe9",
+    "MAX",
+    "1",
+    "[1, 2]",
+    "\n\\-",
+    "\n  + ",
+    "- ",
+]
+
+
+def garbled(text, rng):
+    pieces = list(text)
+    for _ in range(rng.randint(0, 4)):
+        at = rng.randrange(len(pieces) + 1)
+        pieces[at : at + rng.choice([0, 1, 3, 30, 999])] = rng.choices(SCRAPS, k=rng.randint(0, 3))
+    return "".join(pieces)
+
+
+def garbled_run(case, rng):
+    run = rng.choice(case.expected)[0]
+    turns = rng.choice([len(run.typed)] * 3 + [rng.randint(0, len(run.typed))])
+    printed, typed = (*run.printed[:turns], run.printed[-1]), run.typed[:turns]
+    extra = turns == len(run.typed) and END_OF_INPUT not in typed and rng.random() < 0.3
+    if extra:
+        printed, typed = (*printed, rng.choice(printed)), (*typed, "")
+    blind = not extra and rng.random() < 0.1
+    if blind:
+        printed, typed = ("".join(printed),), ()
+    frames = (Frame("w.py", 1, "f", "x"),) * rng.randint(0, 1)
+    return run.but(
+        printed=tuple(garbled(text, rng) for text in printed),
+        typed=typed,
+        extra=extra,
+        blind=blind,
+        stop=rng.choice([""] * 20 + [stop for stop in STOPS if extra or stop != "waiting"]),
+        crash=rng.choice(
+            [None] * 6 + [Crash((rng.choice(["ValueError", "NameError"]),), "", frames)]
+        ),
+        value=run.value and garbled(run.value, rng),
+        arguments=garbled(run.arguments, rng),
+    )
+
+
+@pytest.mark.parametrize("name", ["nim-tree", "nim-solver", "lookahead", "examples/retry_loop"])
+def test_any_transcript_gets_a_score_and_a_report(name):
+    suite = current_suite(locate(str(ROOT / name) if "/" in name else name))
+    suite = suite.but(cases=tuple(case for case in suite.cases if case.size()[1] < 2000))
+    for seed in ROUNDS:
+        rng = random.Random(seed)
+        result = assess(python_program(""), suite, [garbled_run(case, rng) for case in suite.cases])
+        assert 0 <= result.score <= result.max_score, seed
+        assert writer(rng.choice(list(FORMATS))).write(result.for_students(), View(diff=True))
+
+
+def test_any_exercise_file_loads_or_is_explained(tmp_path):
+    text = (ROOT / "cases/nim-solver.yaml").read_text("utf-8").replace("../", f"{ROOT.as_posix()}/")
+    outcomes = set()
+    for seed in ROUNDS:
+        path = write(tmp_path / "exercise.yaml", garbled(text, random.Random(seed)).encode())
+        try:
+            outcomes.add(bool(load(str(path), None).suite.cases))
+        except GraderError as error:
+            outcomes.add("exercise.yaml" in str(error) and "explained")
+    assert outcomes == {True, "explained"}
+
+
+def test_any_table_is_read_or_explained(tmp_path):
+    text = 'Student;ID;Quiz (1)\nPoints Possible;;5\n"King, Ada";11;2,5\nBo Li;12;\n'
+    for seed in ROUNDS:
+        path = write(tmp_path / "book.csv", garbled(text, random.Random(seed)).encode())
+        try:
+            assert all(person.name for person in people_in(read_table(str(path))))
+        except GraderError as error:
+            assert "book.csv" in str(error)
