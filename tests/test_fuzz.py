@@ -61,6 +61,7 @@ def garbled_run(case, rng):
     )
 
 
+@pytest.mark.filterwarnings("ignore:.*invalid")  # Python's parser, on garbled values.
 @pytest.mark.parametrize("name", ["nim-tree", "nim-solver", "lookahead", "examples/retry_loop"])
 def test_any_transcript_gets_a_score_and_a_report(name):
     suite = current_suite(locate(str(ROOT / name) if "/" in name else name))

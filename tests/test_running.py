@@ -6,7 +6,7 @@ import pytest
 from corpus import CORPUS, MOVES, SHOW, edit
 from support import cli_json, linux_only, lost, python_program, run, said, scores, statuses, write
 
-from grader.grading import grade
+from grader.grading import assess, grade
 from grader.run.runner import Sandbox
 
 ECHO = "print(input('Word: ')[::-1])"
@@ -97,6 +97,12 @@ def test_what_was_printed_before_a_hang_counts(nim):
     source = edit(SHOW, f"{SHOW}\nimport time; time.sleep(999)")
     with Sandbox(brief) as sandbox:
         assert lost(grade(python_program(source), brief, sandbox)) == {"wording"}
+
+
+def test_a_run_cut_after_its_tree_costs_nothing(nim):
+    runs = [case.accepted()[0] for case in nim.cases]
+    runs[0] = runs[0].but(stop="cut")
+    assert assess(python_program(""), nim, runs).score == 100
 
 
 def test_a_slow_but_right_program_passes(nim, nim_sandbox):

@@ -58,7 +58,8 @@ def judge_tree_dialogue(
         if cause.status != "waiting" or not drawn:
             findings = [cause.but(aspect=f.aspect) for f in findings if f.aspect not in of_form]
             unjudged += of_form
-    if complete and failed and not unanswered:
+    # A brief try that was cut short says nothing of how the program would have ended.
+    if complete and failed and not unanswered and failed.status != "skipped":
         findings.append(failed.but(aspect="ending"))
 
     if early or (answered and len(run.typed) < planned):
