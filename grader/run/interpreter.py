@@ -51,8 +51,7 @@ def _spawn() -> tuple[int, int]:
         (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
-    # Its own session keeps Ctrl-C away: it cleans up when the socket closes, however we end.
     argv = command("server")
-    pid = os.posix_spawn(argv[0], argv, environment(), file_actions=streams, setsid=True)
+    pid = os.posix_spawn(argv[0], argv, environment(), file_actions=streams)
     theirs.close()
     return pid, ours.detach()

@@ -24,6 +24,11 @@ def prctl(option: int, first: int = 0, second: int = 0, third: int = 0) -> None:
     _checked(_prctl(option, first, second, third, 0), "prctl")
 
 
+def watch(pid: int) -> int:
+    """A descriptor that is readable once the process ends. Portable builds lack os.pidfd_open."""
+    return call("syscall", 434, pid, 0)
+
+
 def load_filter(instructions: bytes) -> None:
     """Apply a compiled seccomp filter to this process and all that it starts."""
     buffer = ctypes.create_string_buffer(instructions)

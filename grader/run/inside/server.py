@@ -42,6 +42,7 @@ def main(clean: set[str]) -> NoReturn:
     try:
         os.closerange(_REPORT, control.fileno())
         os.closerange(control.fileno() + 1, 1 << 20)
+        os.setsid()  # Away from Ctrl-C. We clean up when the grader has gone, however it ends.
         os.umask(0o022)
         plan = marshal.loads(control.recv(_MESSAGE))
         way = namespaces.enter() if plan["namespaces"] else ""
@@ -131,8 +132,8 @@ class _Server:
         An order may name modules to load before the next fork.
         """
         try:
-            watched, patience = [self._orders, os.pidfd_open(child)], None
-        except (OSError, AttributeError):  # Linux before 5.3, and gVisor.
+            watched, patience = [self._orders, kernel.watch(child)], None
+        except OSError:  # Linux before 5.3, and gVisor.
             watched, patience = [self._orders], 0.001
         try:
             while not os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
