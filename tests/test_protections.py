@@ -217,6 +217,15 @@ def test_its_own_terminal_by_name_and_no_other(machine):
         os.close(theirs)
 
 
+def test_a_temporary_folder_that_is_closed_to_others(machine, monkeypatch):
+    private = machine.folder / "private"
+    private.mkdir(mode=0o700)
+    os.chown(private, machine.user or os.geteuid(), -1)
+    monkeypatch.setenv("TMPDIR", str(private))
+    machine.python = "/usr/bin/python3" if os.geteuid() == 0 else machine.python
+    assert machine.succeeds("open('notes', 'w')", "namespaces")
+
+
 def test_doctor(machine):
     assert machine.grade("doctor").returncode == 0
     bare = machine.grade("doctor", without=NOTHING)

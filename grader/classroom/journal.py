@@ -53,8 +53,9 @@ class Journal:
 
     def add(self, key: str, outcome: Outcome) -> None:
         line = f"{key} {json.dumps(outcome)}\n".encode()
-        self._file.write(line)
-        self._file.flush()
+        written = 0
+        while written < len(line):  # Unbuffered, so a full disk leaves nothing to flush later.
+            written += os.write(self._file.fileno(), line[written:])
         self._offsets[key] = self._end
         self._end += len(line)
 
@@ -69,5 +70,7 @@ class Journal:
             os.replace(partial, self._path)
 
     def _line(self, key: str) -> bytes:
-        self._file.seek(self._offsets[key])
-        return self._file.readline()
+        # Read afresh: a buffer could still hold a torn line that has been written over.
+        with self._path.open("rb") as file:
+            file.seek(self._offsets[key])
+            return file.readline()

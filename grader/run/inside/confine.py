@@ -32,7 +32,7 @@ def confine(plan: dict[str, Any], way: str, scratch: str, outer_pid: int) -> lis
     kept = 0
     if os.geteuid() == 0 and way != "user" and "user" not in without:
         # A Python under /root needs the right to pass closed folders. Landlock still applies.
-        needs_key = not all(map(_open_to_all, readable))
+        needs_key = not all(map(_open_to_all, [*readable, os.path.dirname(scratch)]))
         if _become_another_user(scratch, outer_pid):
             means.append("user")
             kept = needs_key << kernel.READ_ANY_FILE
