@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
 
@@ -48,7 +49,8 @@ def hurry() -> None:
 def end(action: Callable[[], int]) -> NoReturn:
     """Runs a command and exits. Whatever goes wrong in it is status 2, and never a grade."""
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        if isinstance(stream, io.TextIOWrapper):  # In an editor such as IDLE it is not.
+            stream.reconfigure(errors="backslashreplace")
     try:
         status = action()
         sys.stdout.flush()

@@ -40,8 +40,9 @@ def main(clean: set[str]) -> NoReturn:
     gc.disable()  # Until a program starts.
     control = _socket.socket(fileno=fcntl.fcntl(0, fcntl.F_DUPFD, 200))
     try:
-        os.closerange(_REPORT, control.fileno())
-        os.closerange(control.fileno() + 1, 1 << 20)
+        for inherited in map(int, os.listdir("/proc/self/fd")):
+            if inherited >= _REPORT and inherited != control.fileno():
+                os.closerange(inherited, inherited + 1)
         os.setsid()  # Away from Ctrl-C. We clean up when the grader has gone, however it ends.
         os.umask(0o022)
         plan = marshal.loads(control.recv(_MESSAGE))
@@ -86,7 +87,7 @@ class _Server:
     ) -> None:
         self._children = children
         self._control, self._scratch, self._means = control, scratch, means
-        self._isolated = "namespaces" in means
+        self._isolated = "namespaces" in means and os.getpid() == 1
         shared = "seccomp" in means and not self._isolated
         self._case_filter: bytes = plan["case_filter"] if shared else b""
         self._placeholder: bytes = plan["placeholder"]
