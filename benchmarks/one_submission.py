@@ -28,7 +28,7 @@ def against_peers(folder):
             [sys.executable, "gradescope.py", submission], folder, '"score": 100'
         ),
         check50=with_new_text(check50, submission.parent, ":) case 4"),
-        python_with_pexpect=lambda: once([sys.executable, "-c", "import pexpect, argparse"]),
+        python_with_pexpect=lambda: once([sys.executable, "-c", "import pexpect"]),
     )
     ours, megabytes = times["grade"]
     target("times as fast as gradescope-utils", times["gradescope_utils"][0] / ours, least=2)

@@ -62,6 +62,31 @@ def test_right_wrong_and_unreadable(exercise, name):
     assert broken.problems[0].finding.line > 1
 
 
+@pytest.mark.parametrize("name", ["work.c", "Doubler-1.java", "readline.js"])
+def test_a_reference_in_another_language(exercise, name):
+    made = exercise(f"reference: {name}\n{YAML}", "", **{"_".join(name.split(".")): PROGRAMS[name]})
+    assert made.grade(SOLUTION).full_marks
+    assert made.grade(SOLUTION.replace("* 2", "+ 4")).score == 50
+
+
+def test_a_project_of_several_files(exercise, tmp_path):
+    made = exercise(YAML, SOLUTION)
+    write(tmp_path / "java/src/course/week1/Doubler.java", JAVA.replace("n * 2", "Twice.of(n)"))
+    write(
+        tmp_path / "java/src/course/week1/Twice.java",
+        "package course.week1; class Twice { static int of(int n) { return 2 * n; } }",
+    )
+    write(
+        tmp_path / "c/src/main.c",
+        '#include "../include/twice.h"\n' + C.replace("n * 2", "twice(n)"),
+    )
+    write(tmp_path / "c/src/twice.c", "int twice(int n) { return 2 * n; }")
+    write(tmp_path / "c/include/twice.h", "int twice(int);")
+    for work in ("java", "c", "java/src/course/week1/Doubler.java"):
+        done = cli(tmp_path / work, "-e", made.path)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_c_runs_under_the_same_protections(exercise):
     made = exercise(YAML, SOLUTION)
     secret = str(made.folder / "solution.py")

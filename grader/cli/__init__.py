@@ -7,9 +7,12 @@ import io
 import os
 import sys
 
+from grader.cli.quick_parser import QuickParser
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
     from typing import NoReturn
 
 COMMANDS = {
@@ -84,11 +87,22 @@ def explain(error: Exception) -> str:
 
 
 def _run(name: str, prog: str, argv: list[str], **known: str) -> int:
-    from grader.cli.options import parser_for
-
     module = __import__(f"{__name__}.{name}", fromlist=["_"])
-    parser = parser_for(prog, module.__doc__)
+    args = None
+    if name not in COMMANDS.values():
+        module.add_arguments(quick := QuickParser(**known))
+        args = quick.parse(argv)
+    status: int = module.run(args or _parse(module, prog, argv, known))
+    return status
+
+
+def _parse(module: ModuleType, prog: str, argv: list[str], known: dict[str, str]) -> object:
+    """A module's docstring is its help: the first paragraph above the options, the rest below."""
+    import argparse
+
+    description, _, epilog = (module.__doc__ or "").partition("\n\n")
+    formatter = argparse.RawDescriptionHelpFormatter
+    parser = argparse.ArgumentParser(prog, None, description, epilog, formatter_class=formatter)
     module.add_arguments(parser)
     parser.set_defaults(**known)
-    status: int = module.run(parser.parse_args(argv))
-    return status
+    return parser.parse_args(argv)

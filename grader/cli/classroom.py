@@ -49,7 +49,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     option("--out", required=True, type=Path, metavar="DIR", help="where the results go")
     options.add_exercise(parser)
     option(
-        "--jobs", "-j", type=options.positive, metavar="N", help="workers (default: one per core)"
+        "--jobs",
+        "-j",
+        type=options.positive_number,
+        metavar="N",
+        help="workers (default: one per core)",
     )
     option("--roster", metavar="CSV", help="list who is missing, and who is unknown")
     option("--gradebook", metavar="CSV", help="the LMS's exported gradebook, to fill in")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 
 from grader.errors import SubmissionError
 from grader.model.program import Language, Program
@@ -12,6 +11,8 @@ MOST_BYTES = 20 << 20
 MOST_FILES = 2000
 LONGEST_SOURCE = 1 << 20
 _CLUTTER = ("__macosx", "__pycache__", "node_modules", "venv", "thumbs.db", "desktop.ini")
+_PUNCTUATION = b"\0!\"#$%&'()*+,./:;<=>?@[\\]^`{|}~"
+_WORDS_ONLY = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".pptx", ".odt", ".mp4", ".mov", ".exe", ".pyc", ".class")
 
 
@@ -57,7 +58,7 @@ def mentioned(content: bytes) -> set[str]:
     marks = (b"import", b"include", b"require")
     lines = [line for line in content.splitlines() if any(mark in line for mark in marks)]
     code = (line.partition(b" #")[0] for line in lines if not line.lstrip().startswith(b"# "))
-    return set(re.findall(r"[\w-]+", b" ".join(code).decode(errors="replace"))) if lines else set()
+    return set(b" ".join(code).translate(_WORDS_ONLY).decode(errors="replace").split())
 
 
 def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str, ...]) -> Program:
@@ -88,6 +89,8 @@ def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str,
 def _neighbours(folder: str, content: bytes, language: Language) -> list[str]:
     words, suffixes = mentioned(content), language.suffixes
     if language.name == "java":  # Classes are used without being imported.
+        import re
+
         words = set(re.findall(r"\b[A-Z]\w*(?=\s*[.(])", content.decode(errors="replace")))
     elif language.build:
         suffixes += (".h", ".hpp")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 
 from grader.model.program import Language, Program
@@ -165,8 +164,8 @@ class Runner:
         # A file called random.py must shadow the standard one, as it does outside the grader.
         if b"import" in text and own.isdisjoint(sys.stdlib_module_names):
             lines = b" ".join(line for line in text.splitlines() if b"import" in line)
-            words = set(re.findall(r"\w+", lines.decode(errors="replace")))
-            self._modules = tuple(name for name in WARM_MODULES if name in words)
+            words = set(lines.translate(bytes.maketrans(b",;.", b"   ")).split())
+            self._modules = tuple(name for name in WARM_MODULES if name.encode() in words)
 
 
 def _raw(text: str) -> bytes:

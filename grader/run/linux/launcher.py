@@ -12,7 +12,6 @@ from grader.model.program import Language
 from grader.model.suite import Limits
 from grader.run import interpreter, scratch, toolchain
 from grader.run.linux import filters, procfs
-from grader.run.linux.terminal import Terminal
 from grader.run.seam import ENVIRONMENT, MEGABYTE, Job, Launcher, Process
 from grader.storage import read_bytes
 
@@ -48,8 +47,7 @@ class ForkLauncher(Launcher):
         self.control = _socket.socket(fileno=descriptor)
         try:
             self.control.send(marshal.dumps(plan))
-            for module in ("shutil", "traceback"):
-                __import__(module)  # For pexpect, while the server confines itself.
+            __import__("grader.run.linux.terminal")  # With pexpect, while the server gets ready.
             message, rights, _, _ = self.control.recvmsg(4096, 64, _socket.MSG_CMSG_CLOEXEC)
         except OSError:
             message, rights = b"", []
@@ -62,6 +60,8 @@ class ForkLauncher(Launcher):
         return ""
 
     def start(self, job: Job) -> Process:
+        from grader.run.linux.terminal import Terminal
+
         if not self._warm.issuperset(job.modules):
             self._warm.update(job.modules)
             self.stop(job.modules)

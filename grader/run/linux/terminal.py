@@ -9,6 +9,8 @@ import select
 import struct
 import termios
 
+from pexpect.fdpexpect import fdspawn
+
 from grader.errors import GraderError
 from grader.run import scratch
 from grader.run.linux import procfs
@@ -60,8 +62,6 @@ class Terminal(Process):
             self._link.shutdown(_socket.SHUT_WR)
         except OSError as error:
             raise GraderError(f"The sandbox stopped working: {error}") from error
-        from pexpect.fdpexpect import fdspawn  # Only now, while the first case compiles.
-
         self._screen: Any = fdspawn(self._ours, use_poll=True)
 
     def read(self, timeout: float) -> bytes | None:
