@@ -16,7 +16,7 @@ _DEPENDENCIES = ("pexpect", "ptyprocess", "pyseccomp")
 _PARTS = (
     "*.py", "model/*.py", "intake/*.py", "run/**/*.py", "compare/**/*.py", "score/*.py",
     "report/*.py", "build/__init__.py", "build/public.py", "cli/__init__.py", "cli/check.py",
-    "cli/grade_one.py", "cli/quick_parser.py",
+    "cli/grade_one.py", "cli/quick_parser.py", "exercise/__init__.py", "exercise/locate.py",
 )  # fmt: skip
 
 

@@ -10,6 +10,8 @@ from grader.compare.tree.rows import Row, RowReader
 from grader.model.suite import Comparison, TreeStyle
 
 _SAMPLE = 200  # Rows enough to tell how a tree is drawn.
+_REMEMBERED = 2_000_000  # Characters of golden output.
+_goldens: dict[tuple[str, str], Drawing | None] = {}
 
 
 class Drawing:
@@ -69,7 +71,14 @@ class Drawing:
 
 
 def read_golden(text: str, how: Comparison) -> Drawing | None:
-    return read(text, how, None)
+    """Remembered, since a class meets the same golden trees again and again."""
+    key = text, repr(how)
+    if key in _goldens:
+        return _goldens[key]
+    tree = read(text, how, None)
+    if sum(len(known) for known, _ in list(_goldens)) + len(text) < _REMEMBERED:
+        _goldens[key] = tree
+    return tree
 
 
 def read(text: str, how: Comparison, golden: Drawing | None) -> Drawing | None:

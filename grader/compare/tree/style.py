@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grader.compare import words
-from grader.compare.tree.drawing import read_golden
+from grader.compare.tree.drawing import read
 from grader.compare.tree.rows import BARS, RowReader
 from grader.model.suite import Comparison, TreeStyle
 
@@ -26,7 +26,7 @@ def learn(outputs: list[str], how: Comparison) -> TreeStyle:
     for text in outputs:
         if len(text) > _ENOUGH and len(connectors) == 2 and bar and depth > 2:
             break
-        if not (tree := read_golden(text, guess)):
+        if not (tree := read(text, guess, None)):
             continue
         root, depth = tree.rows[0].connector, max(depth, max(tree.depths) + 1)
         for node, row in enumerate(tree.rows[1:], 1):
