@@ -52,11 +52,13 @@ def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words)
         "print('Word: ', end='', flush=True); print(open(0).readline().strip()[::-1])",
         f"import threading; threading.Thread(target=lambda: {ECHO}).start()",
         f"import time; time.sleep(0.2); {ECHO}",
+        f"import socket; a, b = socket.socketpair(); __import__('select').select([a], [], [], 0.2); {ECHO}",
     ],
 )
 def test_every_way_of_reading(exercise, source, pipes):
     result = exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
     assert result.full_marks, said(result)
+    assert result.cases[0].run.typed in (("abc",), ())
 
 
 @pytest.mark.parametrize("pipes", [False, True])

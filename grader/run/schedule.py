@@ -70,7 +70,7 @@ def run_cases(
         runs[first] = attempt(sandbox, cases[first], cases[first].limits)
     groups = [(case.skills, case.part, bool(case.calls)) for case in cases]
     finishing = {group for group, run in zip(groups, runs, strict=True) if run.stop not in RUNAWAY}
-    runaways = [groups[first]]
+    runaways = [groups[first]] * (runs[first].stop in RUNAWAY)
     # A group that has not had a full try yet goes first.
     for index in sorted(others, key=lambda index: groups[index] == groups[first]):
         group = groups[index]

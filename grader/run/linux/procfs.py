@@ -62,13 +62,15 @@ def waits_for(terminal: int, pids: list[int]) -> bool | None:
 
         for thread in _threads(pid):
             number, first, *_ = [*_read(f"{thread}/syscall").split(), "", ""]
-            if number in _READS and is_terminal(int(first, 16)):
+            # In state D it is still on its way out of a read that has been answered.
+            if number in _READS and is_terminal(int(first, 16)) and _stat(thread)[:1] == ["S"]:
                 return True
             if number in _EPOLLS:
                 watched = _read(f"/proc/{pid}/fdinfo/{int(first, 16)}").split("tfd:")[1:]
                 if any(is_terminal(int(row.split()[0])) for row in watched) and _asleep(pids):
                     return True
-            unsure = unsure or not number or number in _POLLS
+            # A wait on no descriptors is a sleep: that is how Python 3.10 sleeps.
+            unsure = unsure or not number or (number in _POLLS and first != "0x0")
     return None if unsure and _asleep(pids) else False
 
 

@@ -31,6 +31,7 @@ _RESERVED_BY_RUNTIMES = 2048 * MEGABYTE
 class Terminal(Process):
     def __init__(self, launcher: ForkLauncher, job: Job) -> None:
         self._launcher, self._native = launcher, bool(job.argv)
+        self._announces = not (job.argv or job.blind)
         # We keep the program's side open too, to see whether it has read what was typed.
         self._ours, self._theirs = os.openpty()
         _plain_mode(self._theirs)
@@ -46,7 +47,7 @@ class Terminal(Process):
         # Sampling holds the case to its limits. These stop it if we are too late.
         cpu = int(job.limits.cpu) + 2
         memory = 2 * job.limits.memory * MEGABYTE + _RESERVED_BY_RUNTIMES * self._native
-        by_name = self._native or job.blind  # It may open /dev/stdin, perhaps as another user.
+        by_name = not self._announces  # It may open /dev/stdin, perhaps as another user.
         if by_name and "user" in launcher.means:
             for descriptor in (self._theirs, errors):
                 os.fchown(descriptor, os.stat(launcher.scratch).st_uid, -1)
@@ -98,6 +99,8 @@ class Terminal(Process):
         if self._ended or _has_data(self._theirs):
             return False
         waiting = procfs.waits_for(self._theirs, self._launcher.processes())
+        if waiting is None and self._announces:
+            return False  # A line typed on a guess would be typed again when it does ask.
         return False if _has_data(self._ours) else waiting
 
     def usage(self) -> Usage:
