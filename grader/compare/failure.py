@@ -114,7 +114,7 @@ def _crashed(case: Case, crash: Crash, who: str) -> Finding:
     else:
         advice = _REFUSED.get(crash.refused) or _ADVICE.get(kind, "")
         if case.calls and kind == "NameError":
-            advice = "It is called on its own here, without the variables of your main program."
+            advice = "Check the spelling. Variables of your main program do not exist in this call."
         message = f"{who} crashed on line {last.line} with {said.rstrip('.')}. {advice}".rstrip()
     place = {"file": last.file, "line": last.line, "trace": tuple(trace[-8:])}
     return Finding(EVERY_ASPECT, cause, message, kind, status=status).but(**place)

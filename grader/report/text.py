@@ -58,7 +58,7 @@ def _scores(result: Result) -> list[_Line]:
     passed = sum(case.status == "passed" for case in result.cases)
     notes = [f"{passed} of {len(result.cases)} cases pass."]
     if hidden := [case.status != "passed" for case in result.cases if case.hidden]:
-        notes.append(f"Hidden: {len(hidden) - sum(hidden)} of {len(hidden)}.")
+        notes.append(f"Of the hidden ones, {len(hidden) - sum(hidden)} of {len(hidden)} pass.")
     if result.withheld_cases:
         notes.append(f"Another {result.withheld_points} points rest on hidden cases.")
     if result.review:
