@@ -30,8 +30,7 @@ def own_work(engine: str, suite: Suite) -> Program:
     entry = os.path.join(folder, suite.entry)
     if not os.path.isfile(entry):
         return load_submission(folder, suite)
-    starter = suite.starter.encode(errors="surrogateescape")
-    if storage.read_bytes(entry).split() == starter.split():
+    if suite.is_starter(storage.read_bytes(entry)):
         try:
             return load_submission(folder, suite)
         except SubmissionError:

@@ -36,7 +36,7 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
             + (
                 "Keep only one."
                 if _bare(names[0]) == _bare(suite.entry)
-                else f"Name it {suite.entry}."
+                else f"Name the right one {suite.entry}."
             )
         )
     entry = min(names, key=lambda name: (name.count("/"), len(name), name))
@@ -55,8 +55,7 @@ def _candidates(files: dict[str, bytes], suite: Suite) -> dict[str, Language]:
 
 
 def _is_work(content: bytes, suite: Suite) -> bool:
-    starter = suite.starter.encode(errors="surrogateescape")
-    return bool(content.strip()) and content.split() != starter.split()
+    return bool(content.strip()) and not suite.is_starter(content)
 
 
 def _has_work(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> bool:

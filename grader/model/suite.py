@@ -120,3 +120,7 @@ class Suite(Record):
     waived: tuple[str, ...] = ()  # Cases that count as passed.
     withheld_cases: int = 0  # Left out of a public copy, along with `withheld_points`.
     withheld_points: float = 0
+
+    def is_starter(self, source: bytes) -> bool:
+        """Whether a file is the untouched starter, however an editor has saved it."""
+        return source.split() == self.starter.encode(errors="surrogateescape").split()

@@ -17,7 +17,7 @@ _GLANCE = 2000  # Characters that usually settle it, however large the tree.
 
 def has_tree(text: str, how: Comparison) -> bool:
     """A refusal may quote a node, so a lone line counts only if it is drawn as a root."""
-    for part in (text[:_GLANCE], text):
+    for part in dict.fromkeys((text[:_GLANCE], text)):
         tree = read(part, how, None) if part.strip() else None
         if tree and (len(tree.rows) > 1 or tree.rows[0].connector == how.style.root != ""):
             return True

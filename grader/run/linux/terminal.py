@@ -32,6 +32,7 @@ class Terminal(Process):
     def __init__(self, launcher: ForkLauncher, job: Job) -> None:
         self._launcher, self._native = launcher, bool(job.argv)
         self._announces = not (job.argv or job.blind)
+        self._disk_is_capped = "namespaces" in launcher.means  # By the size of its tmpfs.
         # We keep the program's side open too, to see whether it has read what was typed.
         self._ours, self._theirs = os.openpty()
         _plain_mode(self._theirs)
@@ -104,10 +105,11 @@ class Terminal(Process):
         return False if _has_data(self._ours) else waiting
 
     def usage(self) -> Usage:
-        capped = "namespaces" in self._launcher.means
-        usage = procfs.usage(self._launcher.processes(), unlinked_files=not capped)
+        usage = procfs.usage(self._launcher.processes(), unlinked_files=not self._disk_is_capped)
         return (
-            usage if capped else usage.but(disk=usage.disk + scratch.size(self._launcher.scratch))
+            usage
+            if self._disk_is_capped
+            else usage.but(disk=usage.disk + scratch.size(self._launcher.scratch))
         )
 
     def finish(self) -> Ending:
@@ -122,8 +124,7 @@ class Terminal(Process):
         errors, report = map(bytes, self._side.values())
         if report.startswith(_FAILED_TO_START):
             raise GraderError(f"The program could not be started: {report[4:].decode()}")
-        capped = "namespaces" in self._launcher.means
-        disk = 0 if capped else scratch.size(self._launcher.scratch)
+        disk = 0 if self._disk_is_capped else scratch.size(self._launcher.scratch)
         return Ending(status, Usage(cpu, memory, disk), errors, report)
 
     def _send(self, data: bytes) -> None:
