@@ -9,6 +9,8 @@ fork slower, and a student's file may have any module's name.
 WAITING = b"\x1b_waiting\x1b\\"
 
 USER_NAME = "student"  # What every program is told, whoever runs it.
+# User ids from here on are far above real accounts, and each belongs to one fork server alone.
+FIRST_SPARE_USER = 1 << 30
 
 # Slow to import, common in first courses, and without effects that a fork would carry over.
 # `decimal` has one: its C part ties itself for good to the `numbers` that is loaded with it.

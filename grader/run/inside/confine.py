@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import resource
+import sys
 
-from grader.run.inside import kernel, landlock, namespaces
+from grader.run.inside import FIRST_SPARE_USER, kernel, landlock, namespaces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.run.inside.messages import ServerPlan
 
 MOST_DESCRIPTORS = 256
-_SPARE_USERS = 1 << 30  # Far above real accounts. One id each keeps process counts apart.
+_PID_BITS = 22
 _NOBODY = 65534
 _NO_ROOT_NO_FIXUP = 0b1111  # Securebits: user 0 is nothing special, and that cannot be undone.
 
@@ -44,6 +45,18 @@ def confine(plan: ServerPlan, unshared: int, scratch: str, outer_pid: int) -> li
     counted_alone = "user" in mechanisms or (in_user_namespace and plan["counts_per_namespace"])
     _lower_limits(plan, other_processes=0 if counted_alone else plan["running"])
     return mechanisms
+
+
+def case_filter(plan: ServerPlan, mechanisms: list[str]) -> bytes:
+    """Return the filter for each case of this server, which has no process namespace.
+
+    A case may signal its children if the kernel keeps it from all other processes but this one.
+    Otherwise the placeholder stays, for the case's own id.
+    """
+    if "landlock scopes" in mechanisms or ("user" in mechanisms and os.getuid() != _NOBODY):
+        server = os.getpid().to_bytes(4, sys.byteorder)
+        return plan["family_filter"].replace(plan["placeholder"], server)
+    return plan["case_filter"]
 
 
 def lower(limit: int, most: int) -> None:
@@ -125,7 +138,9 @@ def _lower_limits(plan: ServerPlan, other_processes: int) -> None:
 
 def _become_another_user(scratch: str, outer_pid: int) -> bool:
     """Take a spare user id, hand it the scratch folder, and return whether that worked."""
-    for user in (_SPARE_USERS + outer_pid, _NOBODY):  # A container may map only 65,536 ids.
+    # Containers that share a folder repeat one another's process ids, hence the random part.
+    spare = FIRST_SPARE_USER + (os.urandom(1)[0] << _PID_BITS) + outer_pid
+    for user in (spare, _NOBODY):  # A container may map only 65,536 ids.
         try:
             os.chown(scratch, user, user)
             os.setgroups([])

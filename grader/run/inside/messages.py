@@ -19,7 +19,8 @@ class ServerPlan(TypedDict):
     without: list[str]  # The mechanisms that GRADER_WITHOUT switches off.
     filter: bytes  # The seccomp filter for the server and all programs. Empty if there is none.
     case_filter: bytes  # One more for each case, if there is no process namespace.
-    placeholder: bytes  # What stands for the case's process id in `case_filter`.
+    family_filter: bytes  # In its place, where a case may signal its children.
+    placeholder: bytes  # What stands for a process id in those two.
     take_terminal: int  # termios.TIOCSCTTY, which spares the server an import.
     disk: int  # In bytes.
     most_files: int

@@ -10,8 +10,8 @@ from typing import Any
 
 from grader import storage
 
-_OWN_ID = 0x7EADBEE1  # Stands for the case's process id, which is known only after the fork.
-PLACEHOLDER = _OWN_ID.to_bytes(4, sys.byteorder)
+_PROCESS_ID = 0x7EADBEE1  # Stands for one that is known only after a fork.
+PLACEHOLDER = _PROCESS_ID.to_bytes(4, sys.byteorder)
 
 _NETWORK = "socket connect bind listen"
 _REFUSED = (
@@ -38,22 +38,25 @@ _F_SETOWN, _F_SETOWN_EX, _F_SETLEASE = 8, 15, 1024
 # TIOCSTI, TIOCSETD, FIOSETOWN, SIOCSPGRP, FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR
 _IOCTLS = (0x5412, 0x5423, 0x8901, 0x8902, 0x40086602, 0x401C5820)
 _PR_SET_DUMPABLE = 4
-_LOW_WORD = 0xFFFFFFFF
+_LOW_WORD, _SIGN_BIT = 0xFFFFFFFF, 0x80000000
+_SIGNALS = "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
+_REFUSED_IN_A_CASE = "setsid setpgid tkill pidfd_send_signal"
 
 
-def compiled() -> tuple[bytes, bytes]:
-    """Return the filter for all programs, and one for cases that share our process namespace.
+def compiled() -> tuple[bytes, ...]:
+    """Return the filter for all programs, and two for cases that share our process namespace.
 
-    Both are empty where libseccomp is missing.
+    All are empty where libseccomp is missing.
     """
-    key = f"seccomp {os.uname().machine}"
-    filters: tuple[bytes, bytes] | None = storage.recall(key)
+    key = f"seccomp filters {os.uname().machine}"
+    filters: tuple[bytes, ...] | None = storage.recall(key)
     if not filters:
         try:
             import pyseccomp
         except (ImportError, RuntimeError, OSError):
-            return b"", b""
-        filters = _compile(pyseccomp, _general_rules), _compile(pyseccomp, _case_rules)
+            return b"", b"", b""
+        all_rules = _general_rules, _case_rules, _family_rules
+        filters = tuple(_compile(pyseccomp, rules) for rules in all_rules)
         storage.remember(key, filters, storage.stamps([__file__]))
     return filters
 
@@ -91,9 +94,18 @@ def _general_rules(seccomp: Any, rule: Callable[..., None]) -> None:
 
 def _case_rules(seccomp: Any, rule: Callable[..., None]) -> None:
     """Add the rules that keep a case in its process group, and let it signal only itself."""
-    rule(errno.EPERM, "setsid setpgid tkill pidfd_send_signal")
-    others = seccomp.Arg(0, seccomp.NE, _OWN_ID)
-    rule(errno.EPERM, "kill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", others)
+    rule(errno.EPERM, _REFUSED_IN_A_CASE)
+    rule(errno.EPERM, _SIGNALS, seccomp.Arg(0, seccomp.NE, _PROCESS_ID))
+
+
+def _family_rules(seccomp: Any, rule: Callable[..., None]) -> None:
+    """Add the rules that keep a case in its process group, and its signals from the server.
+
+    A negative id is refused too, for it means a group or every process.
+    """
+    rule(errno.EPERM, _REFUSED_IN_A_CASE)
+    rule(errno.EPERM, _SIGNALS, seccomp.Arg(0, seccomp.MASKED_EQ, _LOW_WORD, _PROCESS_ID))
+    rule(errno.EPERM, _SIGNALS, seccomp.Arg(0, seccomp.MASKED_EQ, _SIGN_BIT, _SIGN_BIT))
 
 
 def _compile(seccomp: Any, add_rules: Callable[[Any, Callable[..., None]], None]) -> bytes:
