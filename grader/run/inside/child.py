@@ -36,7 +36,7 @@ class CaseStarter:
         self.is_isolated = "namespaces" in mechanisms and os.getpid() == 1
         self.case_filter = b""
         if "seccomp" in mechanisms and not self.is_isolated:
-            self.case_filter = plan["case_filter"]
+            self.case_filter = confine.case_filter(plan, mechanisms)
         self._terminals = None
         if "landlock" in mechanisms and not self.is_isolated:
             tops = {"/" + path.split("/")[1] for path in map(os.path.realpath, plan["readable"])}

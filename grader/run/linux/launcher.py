@@ -62,7 +62,7 @@ class ForkLauncher(Launcher):
 
 def _plan(language: Language, secrets: tuple[str, ...], limits: Limits) -> ServerPlan:
     without = os.environ.get("GRADER_WITHOUT", "").replace(",", " ").split()
-    general, per_case = (b"", b"") if "seccomp" in without else filters.compiled()
+    general, per_case, family = (b"", b"", b"") if "seccomp" in without else filters.compiled()
     temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
     return {
         "readable": toolchain.readable(language),
@@ -73,6 +73,7 @@ def _plan(language: Language, secrets: tuple[str, ...], limits: Limits) -> Serve
         "without": without,
         "filter": general,
         "case_filter": per_case,
+        "family_filter": family,
         "placeholder": filters.PLACEHOLDER,
         "take_terminal": TIOCSCTTY,
         "disk": limits.disk * MEGABYTE,
