@@ -76,7 +76,7 @@ def _clean_up_after(server: int, control: _socket.socket, scratch: str) -> NoRet
     """
     control.close()
     os.waitpid(server, 0)
-    if scratch:
+    if scratch and not os.path.islink(scratch):  # Without Landlock, a program can put one there.
         from grader.run.scratch import wipe
 
         wipe(scratch)
