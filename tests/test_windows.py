@@ -19,7 +19,8 @@ from support import ROOT, WRONG_PILE, cli, make_exercise, write
 from grader.run.inside.console import without_console_commands
 
 PAUSES = """
-import os, subprocess
+import msvcrt, os, subprocess, winsound
+winsound.Beep(440, 9000)
 os.system("cls")
 os.system("title Nim & color 0a")
 os.system("PAUSE >nul")
@@ -30,6 +31,7 @@ try:
     subprocess.call(["cmd", "/c", "pause"])
 except OSError:
     pass
+msvcrt.getch()
 """
 # Windows deletes neither a read-only file nor one that is open.
 LEAVES_FILES = """

@@ -22,6 +22,7 @@ class Keyboard(io.FileIO):
 
     instead: Callable[[], object] | None = None  # Called in place of reading, if set.
     has_read = False
+    reads = 0
 
     def readinto(self, buffer: Any) -> int:
         if Keyboard.instead:
@@ -29,6 +30,7 @@ class Keyboard(io.FileIO):
         if sys.__stdout__ and not sys.__stdout__.closed:
             sys.__stdout__.flush()
         Keyboard.has_read = True
+        Keyboard.reads += 1
         _write(1, WAITING)
         return super().readinto(buffer) or 0
 
