@@ -1,4 +1,4 @@
-"""Lets root look into the processes of a case that runs as another user, as their owner.
+"""Lets root act as the user that a case runs as, to look into its processes or clear up.
 
 Most of /proc/PID is open only to a process's own user, and to root with CAP_SYS_PTRACE.
 Docker withholds that capability, but lets root choose the user that it opens files as.
@@ -28,11 +28,20 @@ def looking_as(user: int | None) -> Iterator[None]:
     from grader.run.inside import kernel  # Late, for it imports ctypes.
 
     capabilities = kernel.capabilities()
+    with acting_as(user):
+        # That has dropped some, and the kernel wants us to have all that the case has.
+        kernel.set_capabilities(capabilities)
+        yield
+
+
+@contextlib.contextmanager
+def acting_as(user: int) -> Iterator[None]:
+    """Have only this user's rights over files, in this thread only."""
+    from grader.run.inside import kernel
+
     try:
         kernel.call("setfsgid", user)
         kernel.call("setfsuid", user)
-        # That has dropped some, and the kernel wants us to have all that the case has.
-        kernel.set_capabilities(capabilities)
         yield
     finally:
         kernel.call("setfsuid", os.geteuid())

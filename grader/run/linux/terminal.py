@@ -17,6 +17,7 @@ from grader.model.limits import MEGABYTE
 from grader.run import scratch
 from grader.run.linux import owner, procfs
 from grader.run.linux.fork_server import Exit, ForkServer
+from grader.run.linux.leftovers import Leftovers
 from grader.run.linux.read_probe import CTRL_D, ReadProbe
 from grader.run.linux.shared_memory import SharedMemory
 from grader.run.seam import Ending, Job, Process, Usage
@@ -51,6 +52,7 @@ class Terminal(Process):
         for descriptor in (self._ours, server.control.fileno(), *self._side):
             self._poll.register(descriptor, select.POLLIN)
         self._user = os.stat(server.scratch).st_uid if "user" in server.mechanisms else None
+        self._leftovers = Leftovers.watch(server.scratch, self._user, server.mechanisms)
         if not job.announces_reads and self._user is not None:
             for descriptor in (self._theirs, errors):  # It may open /dev/stdin, as that user.
                 with contextlib.suppress(OSError):  # Older gVisor refuses this for a pipe.
@@ -127,6 +129,8 @@ class Terminal(Process):
             self._link.close()
             for descriptor in (self._ours, self._theirs, self._errors):
                 os.close(descriptor)
+            if self._leftovers:
+                self._leftovers.remove()
         errors, report = map(bytes, self._side.values())
         if report.startswith(_FAILED_TO_START):
             raise GraderError(f"The program could not be started: {report[4:].decode()}")
