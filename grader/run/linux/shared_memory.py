@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from grader.model.limits import MEGABYTE
 from grader.run.linux import procfs
 
 # How the kernel names a mapping that is anonymous, of a memfd, of System V and of POSIX.
 _NAMES = ("/dev/zero", "[anon_shmem:", "/memfd:", "/SYSV", "/dev/shm/")
+# Half of what one core can fill. All of it would leave room for too few honest pieces.
+_FILLED_BETWEEN_SAMPLES = 8 * MEGABYTE
 
 
 class SharedMemory:
@@ -13,10 +16,15 @@ class SharedMemory:
 
     A piece counts in full, used or not, for only root may ask how much of it is filled. It keeps
     its largest size, because unmapping a part of it frees nothing.
+
+    A piece may also have been filled and mostly unmapped before any sample saw it. So the pieces
+    together count at least a fixed amount for each sample that first saw one of them.
     """
 
     def __init__(self) -> None:
         self._sizes: dict[tuple[str, int], int] = {}  # By the piece's name and inode.
+        self._first_seen: dict[tuple[str, int], int] = {}  # The number of that sample.
+        self._samples = 0
 
     def beyond_resident(self, pids: list[int]) -> int:
         """Return the bytes in shared memory that `procfs.usage` has not counted."""
@@ -25,10 +33,21 @@ class SharedMemory:
             for piece, size in (*_mapped(pid), *_open_memfds(pid)):
                 held[piece] = max(size, held.get(piece, 0), self._sizes.get(piece, 0))
         self._sizes = held
+        unseen = self._possibly_unseen()
         if not held:
             return 0
         resident = sum(_resident(pid, is_alone=len(pids) == 1) for pid in pids)
-        return max(0, sum(held.values()) - resident)
+        return max(0, max(sum(held.values()), unseen) - resident)
+
+    def _possibly_unseen(self) -> int:
+        """Note which pieces are new, and return the bytes that unmapped parts could hold."""
+        self._samples += 1
+        self._first_seen = {
+            piece: self._first_seen.get(piece, self._samples)
+            for piece in self._sizes
+            if not piece[0].startswith("/dev/shm/")  # Every named lock is one of these.
+        }
+        return len(set(self._first_seen.values())) * _FILLED_BETWEEN_SAMPLES
 
 
 def _mapped(pid: int) -> list[tuple[tuple[str, int], int]]:
