@@ -19,6 +19,7 @@ from grader import storage
 from grader.classroom.grading import ClassOptions, grade_class
 from grader.classroom.installed import installed_digest
 from grader.cli import new
+from grader.compare.checker import Checker
 from grader.errors import GraderError
 from grader.exercise.starter import first_marker
 from grader.languages.custom import CustomLanguage
@@ -296,6 +297,24 @@ def test_what_a_checker_loads_ends_reuse(exercise, tmp_path):
         append(path, "\n")
         seen.append(installed_digest(suite, PYTHON))
     assert (len(set(seen)), seen[-1]) == (4, seen[-2])
+
+
+@pytest.mark.parametrize(
+    ("code", "is_reused"),
+    [
+        ("import re\nfrom math import isclose\ndef words(): return open('words.txt').read()", True),
+        ("def words(n): return open(f'words{n}.txt').read()", False),
+        ("def words(names): return map(open, names)", False),
+        ("from io import open as read", False),
+        ("from pathlib import Path", False),
+        ("import yaml", False),
+    ],
+)
+def test_a_checker_that_may_read_anything_ends_reuse(made, code, is_reused):
+    checker = Checker(source=f"{code}\ndef check(*_): return True", public=False, tolerance=None)
+    suite = made.suite
+    suite = suite._replace(cases=(suite.cases[0]._replace(compare=checker),))
+    assert (installed_digest(suite, PYTHON) == installed_digest(suite, PYTHON)) == is_reused
 
 
 def test_line_ends_count_in_given_data_and_not_in_code(exercise):
