@@ -60,7 +60,7 @@ def set_up(folder, cases):
         "compare": {"labels": {"level": ["MAX", "MIN"]}},
         "cases": [{"input": lines} for lines in cases],
     }
-    (folder / "nim.yaml").write_text(json.dumps(exercise))
+    (folder / "exercise.yaml").write_text(json.dumps(exercise))
     expected, checks = [], "import check50\n"
     for number, lines in enumerate(cases):
         typed = "\n".join(lines) + "\n"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 
+from grader.batching import run_together
 from grader.compare.context import Context
 from grader.errors import GraderError
 from grader.model.program import Program
@@ -58,8 +59,9 @@ def run_program(runner: Runner, suite: Suite, sandbox: Sandbox, jobs: int = 1) -
     runs: dict[str, Transcript] = {}
     # Public cases are done with first, so that nothing of a hidden one can reach their feedback.
     for is_hidden in (False, True):
-        if batch := [case for case in suite.cases if case.hidden == is_hidden]:
-            runs |= zip((case.name for case in batch), schedule.run(batch), strict=True)
+        if cases := [case for case in suite.cases if case.hidden == is_hidden]:
+            done = run_together(runner, sandbox, cases)
+            runs |= zip((case.name for case in cases), schedule.run(cases, done), strict=True)
             runs |= _followed_up(runner, sandbox, suite, runs, is_hidden=is_hidden)
     return [runs[case.name] for case in suite.cases]
 

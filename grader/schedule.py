@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.errors import GraderError
@@ -41,7 +41,7 @@ class _Stall(NamedTuple):
 
 
 class Schedule:
-    """Runs one submission's cases, batch by batch. What it learns carries over to later batches."""
+    """Runs one submission's cases. What the public ones show carries over to the hidden."""
 
     def __init__(self, attempt: Attempt, sandbox: Sandbox, jobs: int) -> None:
         self._attempt, self._sandbox, self._jobs = attempt, sandbox, min(jobs, _MOST_CORES)
@@ -49,13 +49,14 @@ class Schedule:
         self._runaways: Counter[_Stall] = Counter()
         self._has_finished = False  # Some case has.
 
-    def run(self, cases: Sequence[Case]) -> list[Transcript]:
-        """Return a transcript for each case, in their order."""
-        by_size = sorted(cases, key=lambda case: (case.size(), case.name))
+    def run(self, cases: Sequence[Case], done: Mapping[str, Transcript]) -> list[Transcript]:
+        """Return a transcript for each case, in their order. Those in `done` have theirs."""
+        self._has_finished |= bool(done)
+        by_size = sorted((case for case in cases if case.name not in done), key=Case.rank)
         # Other cores may get ahead. Their runs count only where one core would have made them too.
         first_pass = _FirstPass([] if self._runaways else by_size, self._try)
         early = first_pass.run(self._sandbox, self._jobs)
-        runs: dict[str, Transcript] = {}
+        runs = dict(done)
 
         def full_try(case: Case) -> Transcript:
             run = runs[case.name] = early.get(case.name) or self._try(self._sandbox, case)
@@ -86,13 +87,15 @@ class Schedule:
         share, limits = min(self._share, 1), case.limits
         brief = limits._replace(cpu=limits.cpu * share, sleep=limits.sleep * share)
         run = self._try(self._sandbox, case._replace(limits=brief))
-        if share == 1 or run.stop not in (Stop.CPU, Stop.SLEEP):
+        if share == 1 or run.is_endless or run.stop not in (Stop.CPU, Stop.SLEEP):
             self._has_finished |= not run.ran_away
             return run
         return run._replace(stop=Stop.CUT, was_asleep=run.stop is Stop.SLEEP)
 
     def _note(self, case: Case, run: Transcript) -> None:
         """Learn from a full try."""
+        if run.is_endless:
+            return  # That took next to no time.
         if run.ran_away:
             self._runaways[_stall(case, run)] += 1
         else:  # A brief try must allow for the program's start-up and its pace.
@@ -159,7 +162,10 @@ class _FirstPass:
         try:
             while self._step(sandbox):
                 pace = (time.monotonic() - started) / len(self._runs)
-                if jobs > 1 and pace * len(self._pending) > _WORTH_SHARING:
+                if (
+                    jobs > 1
+                    and pace * len(self._pending) > _WORTH_SHARING + sandbox.seconds_to_load
+                ):
                     from threading import Thread
 
                     helpers.append(Thread(target=self._help, args=(sandbox,), daemon=True))
@@ -188,6 +194,6 @@ class _FirstPass:
         except IndexError:
             return False
         run = self._runs[case.name] = self._attempt(sandbox, case)
-        if run.ran_away:
+        if run.ran_away and not run.is_endless:
             self._pending.clear()
         return True

@@ -22,6 +22,10 @@ _STOPPED = {
     Stop.PROCESSES: "started more than {limits.processes} processes or threads.",
     Stop.CUT: "was stopped early. It was stuck just where other cases had used all their time.",
 }
+_ENDLESS = (
+    "is stuck in the loop on line {line}. It comes round with every variable as it was before, so "
+    "it can never end."
+)
 _DENIED: dict[Denial | None, str] = {
     Denial.FILES: "A graded program can use only the files in its own folder: use a plain "
     "file name.",
@@ -111,7 +115,10 @@ def _stopped(run: Transcript, stop: Stop, limits: Limits) -> Finding:
     finding = Finding(Aspect.EVERY, stop, message, status=STATUS_AFTER[stop])
     if not (run.loop and stop is Stop.CPU):
         return finding
-    message += f" Look at the code that starts on line {run.loop.line}."
+    if run.is_endless:
+        message = f"{_who(run)} {_ENDLESS.format(line=run.loop.line)}"
+    else:
+        message += f" Look at the code that starts on line {run.loop.line}."
     return finding._replace(message=message, file=run.loop.file, line=run.loop.line)
 
 

@@ -11,6 +11,7 @@ from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.run.faked_clock import reads_clock
+from grader.run.inside import LIBRARIES
 from grader.run.runner import Provisions
 from grader.shapes import Entry
 
@@ -24,7 +25,15 @@ def provisions_of(top: Entry, reference: Program, files: dict[str, str]) -> Prov
         own_builtins=_own_builtins(reference),
         data_files=tuple(sorted(filter(_FILE_NAME.fullmatch, set(literals_of(reference))))),
         reads_clock=reads_clock(reference),
+        libraries=_libraries(reference, top.get("setup", "")),
     )
+
+
+def _libraries(reference: Program, setup: str) -> tuple[str, ...]:
+    """Return the modules of large libraries that the reference or the setup imports."""
+    sources = reference.sources().values() if reference.language == PYTHON else ()
+    imported = PYTHON.imported_modules(b"\n".join((*sources, setup.encode())))
+    return tuple(sorted(name for name in imported if name.partition(".")[0] in LIBRARIES))
 
 
 def _setup(top: Entry) -> str:

@@ -17,7 +17,7 @@ from grader.kinds.snippet import Snippet, load_snippets, run_best_form
 from grader.model.transcript import END_OF_INPUT, Crash, Transcript
 from grader.model.value import Shape, Value
 from grader.model.verdict import Aspect, Cause, Finding, Status, Verdict
-from grader.run.request import Execute
+from grader.run.request import Execute, Request
 from grader.shapes import TEXT, TEXTS, Entry
 from grader.suite.case import Case, FaultIn, FormsOf, Kind
 from grader.suite.judging import judge
@@ -115,6 +115,15 @@ class Call(Kind):
             return min(len(judge(case, reading, run, context).findings) for reading in readings)
 
         return run_best_form(self.forms, case, execute, count_faults)
+
+    def batch_request(self, case: Case) -> Request | None:
+        if case.inputs.lines or case.writes:
+            return None
+        return case.request(script=self.forms[0].script)
+
+    @property
+    def has_other_forms(self) -> bool:
+        return len(self.forms) > 1
 
     def judge_ending(self, case: Case, golden: Transcript, run: Transcript) -> Finding | None:
         """As for any case, except that a call which exits, with any status, has not returned."""

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.model.transcript import END_OF_INPUT, Crash, Transcript
+from grader.run.inside.loading import compile_call
 from grader.run.request import Execute, Script
 from grader.shapes import Entry
 from grader.suite.case import Case, FormsOf
 
 
 class Snippet(NamedTuple):
-    text: str  # As the instructor wrote it.
-    script: Script  # The same, rewritten to keep its value and watch its arguments.
+    script: Script  # Rewritten to keep its value and watch its arguments.
     callee: str = ""  # The name of the function or method that its last statement calls.
 
     @classmethod
@@ -29,12 +29,15 @@ class Snippet(NamedTuple):
             if isinstance(last.value, ast.Call):
                 callee = ast.unparse(last.value.func).rpartition(".")[2]
                 _watch_arguments(last.value)
-        script = Script("\n".join(map(ast.unparse, steps)), assignment + ast.unparse(last))
-        return cls(text.strip(), script, callee)
+        parts = "\n".join(map(ast.unparse, steps)), assignment + ast.unparse(last)
+        return cls(Script(text.strip(), *parts, compile_call(*parts)), callee)
+
+    @property
+    def text(self) -> str:
+        return self.script.text
 
     def run(self, case: Case, execute: Execute, *, may_read_to_end: bool = False) -> Transcript:
-        request = case.request(script=self.script, may_read_to_end=may_read_to_end)
-        return execute(request)._replace(call=self.text)
+        return execute(case.request(script=self.script, may_read_to_end=may_read_to_end))
 
 
 def load_snippets(entry: Entry, key: str, forms_of: FormsOf) -> tuple[Snippet, ...]:

@@ -27,6 +27,14 @@ class Python(Language):
         text = b" ".join(part for statement in statements for part in statement)
         return set(re.findall(r"\w+", text.decode(errors="replace"))) - {"as"}
 
+    def imported_modules(self, source: bytes) -> set[str]:
+        """Return the imported modules by their full names, without what is taken from them."""
+        modules = []
+        for package, names, by_function in _IMPORT.findall(source.removeprefix(b"\xef\xbb\xbf")):
+            listed = (words.split() for words in (package or by_function or names).split(b","))
+            modules += [words[0] for words in listed if words]
+        return {module.decode(errors="replace") for module in modules}
+
     def paths_for(self, imported_name: str) -> list[str]:
         return [f"{imported_name}.py", f"{imported_name}/"]
 

@@ -105,6 +105,7 @@ class Transcript(NamedTuple):
     typed_ahead: bool = False  # All input was sent at the start, so `printed` is in one piece.
     stop: Stop | None = None
     loop: Loop | None = None  # Where a Python program was computing when it was stopped.
+    is_endless: bool = False  # That loop came back to the very same state, so it was stopped.
     was_asleep: bool = False  # Of a run that was cut.
     exit_status: int = 0
     crash: Crash | None = None

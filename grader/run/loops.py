@@ -12,12 +12,17 @@ _LONGEST_SOURCE = 300_000  # A syntax tree takes 200 times the memory of its sou
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def loop_at(place: str, files: Mapping[str, bytes]) -> Loop | None:
-    """Return the outermost loop around "LINE FILE" in its function, or else that function."""
+def loop_at(place: str, files: Mapping[str, bytes], *, is_exact: bool = False) -> Loop | None:
+    """Return the outermost loop around "LINE FILE" in its function, or else that function.
+
+    With `is_exact`, the line is known to start the loop.
+    """
     number, _, name = place.partition(" ")
     if not (number.isascii() and number.isdigit() and len(number) < 9) or name not in files:
         return None
     line, source = int(number), files[name]
+    if is_exact:
+        return Loop(name, line)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -16,8 +16,10 @@ DEFAULT_TIME = 1_736_942_400  # Noon UTC on Wednesday 15 January 2025, in second
 class Script(NamedTuple):
     """Python code that calls into the program, and what to report of it."""
 
+    text: str  # As the instructor wrote it.
     steps: str  # All statements but the last.
     last: str  # It sets `__value__`, and has `__watch__(name, ...)` around each argument.
+    compiled: bytes = b""  # The two, for the Python that loaded the exercise.
     wanted_arguments: tuple[str, ...] = ()  # To be reported even if they have not changed.
     repeat_within: float = 0  # If it took fewer CPU seconds than this, it is made a second time.
     in_between: str = ""  # Code to run before that second time.

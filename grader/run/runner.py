@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-import re
-import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from grader.errors import GraderError
@@ -16,18 +14,17 @@ from grader.model.program import Program, ToolRun
 from grader.model.transcript import Crash, Denial, Stop, Transcript
 from grader.run import faked_clock, scratch
 from grader.run.driver import Driver
-from grader.run.inside import WARM_MODULES
-from grader.run.inside.messages import CallOrder
-from grader.run.loops import loop_at
+from grader.run.inside import BATCH_UNREAD, BATCH_VOID
+from grader.run.inside.messages import BatchOrder, CallOrder
+from grader.run.python_source import PythonSource, is_self_contained
 from grader.run.request import Request, Script
 from grader.run.responder import Responder, ScriptedResponder
 from grader.run.sandbox import Sandbox
-from grader.run.seam import Job, Launcher, PythonJob
-from grader.run.self_report import read_report
+from grader.run.seam import Ending, Job, Launcher, PythonJob
+from grader.run.self_report import SelfReport, read_batch, read_report
 from grader.run.toolchain import locate
 
 _BUILD_LIMITS = Limits(cpu=30, sleep=10, memory=1024)
-_RAW_READS = (b"open(0", b"os.read(", b"/dev/std")  # Ways in which Python bypasses `sys.stdin`.
 _CANNOT_START = (126, 127)  # The exit statuses of a loader or a shell that fails to run a tool.
 _FILE_TOO_LARGE = -25  # The exit status after SIGXFSZ.
 
@@ -40,6 +37,7 @@ class Provisions(NamedTuple):
     own_builtins: tuple[str, ...] = ()  # Python's built-ins that students write themselves.
     data_files: tuple[str, ...] = ()  # Files that the reference names, and so starts without.
     reads_clock: bool = False  # Whether the reference does.
+    libraries: tuple[str, ...] = ()  # Modules of the reference's that are loaded in advance.
 
 
 class Runner:
@@ -60,19 +58,18 @@ class Runner:
         self._argv: tuple[str, ...] = ()  # Empty for a program that our own interpreter runs.
         self._clock_library = ""
         self._compiled: dict[bool, bytes] = {}  # By whether it was compiled for calls.
-        self._warm_modules: tuple[str, ...] = ()
-        self._announces_reads = False
-        self._package = ""
+        self._source = PythonSource()
         run_tool = functools.partial(self._run_tool, sandbox)
         built = program.language.make_ready(program, self._files, sandbox.limits.memory, run_tool)
         if not built:
-            self._scan_python()
+            self._source = PythonSource.of(program, self._files, provisions.setup)
         elif built.errors:
             self.failed_build = Transcript(stop=Stop.BUILD, stderr=built.errors)
         else:
             self._files, self._argv = dict(built.files), locate(built.run)
             if provisions.reads_clock and faked_clock.reads_clock(program):
                 self._clock_library = faked_clock.find_library()
+        self.takes_batches = not built  # Until one shows that it keeps state.
 
     def run(self, sandbox: Sandbox, request: Request) -> Transcript:
         if self.failed_build:
@@ -83,11 +80,54 @@ class Runner:
         launcher = sandbox.launcher(self.program.language, is_hidden=request.is_hidden)
         with scratch.holding(launcher.scratch, files) as folder:
             transcript = self._launch(launcher, self._job(request), request.responder, files)
+            if request.script:
+                transcript = transcript._replace(call=request.script.text)
             if not request.writes:
                 return transcript
             written = scratch.collect(folder, request.writes, request.limits.output)
         texts = {name: content.decode(errors="replace") for name, content in written.items()}
         return transcript._replace(files=FrozenMap(texts))
+
+    def run_batch(
+        self, sandbox: Sandbox, requests: Sequence[Request]
+    ) -> tuple[list[Transcript], str]:
+        """Make calls in one process. Return the runs of the first so many, and why it ended.
+
+        They must agree in their arguments, files, time and secrecy.
+        """
+        scripts = [(request.seed, request.script) for request in requests if request.script]
+        limits = Limits(*map(min, zip(*(request.limits for request in requests), strict=True)))
+        batch = BatchOrder(
+            calls=[(seed, self._call_order(script, limits)) for seed, script in scripts],
+            load_seconds=limits.cpu / 4,
+            call_seconds=limits.cpu / 30,
+            seconds_in_all=limits.cpu / 2,
+            most_characters=min(limits.lines, limits.output // 20),
+            most_in_all=limits.output // 8,
+        )
+        first = requests[0]._replace(limits=limits, responder=ScriptedResponder())
+        job, files = self._job(first, batch), self._files_for(first)
+        launcher = sandbox.launcher(self.program.language, is_hidden=first.is_hidden)
+        with scratch.holding(launcher.scratch, files) as folder:
+            whole, ending = self._drive(launcher, job, first.responder)
+            has_left_files = not scratch.holds_only(folder, files)
+        compiled, reports, why = read_batch(ending.report, _seal_of(job), files)
+        self._compiled[True] = compiled or self._compiled.get(True, b"")
+        if (
+            whole.stop
+            or whole.output
+            or has_left_files
+            or not (why and len(reports) <= len(scripts))
+        ):
+            return [], BATCH_VOID
+        if why == BATCH_UNREAD:
+            reports *= len(scripts)
+        pairs = zip(scripts, reports, strict=False)
+        return [_as_transcript(script, report) for (_, script), report in pairs], why
+
+    def is_self_contained(self, call: str) -> bool:
+        """Return whether a call in a batch cannot have been affected by those before it."""
+        return self._source.is_self_contained and is_self_contained(call.encode())
 
     def _files_for(self, request: Request) -> dict[str, bytes]:
         """Return the files of a run, without any that the student's own runs may have left."""
@@ -97,7 +137,7 @@ class Runner:
         own = {name: content for name, content in self._files.items() if name not in left_over}
         return own | _as_bytes(request.files)
 
-    def _job(self, request: Request) -> Job:
+    def _job(self, request: Request, batch: BatchOrder | None = None) -> Job:
         if self._argv:
             memory = request.limits.memory + self.program.language.runtime_memory
             library = self._clock_library
@@ -113,17 +153,18 @@ class Runner:
             args=request.args,
             seed=request.seed,
             time=request.time,
-            package=self._package,
+            package=self._source.package,
             seal=os.urandom(8).hex(),
             cpu_limit=request.limits.cpu,
             call=self._call_order(request.script, request.limits) if request.script else None,
+            batch=batch,
             compiled=self._compiled.get(request.script is not None, b""),
         )
         return Job(
             request.limits,
             python=python,
-            warm_modules=self._warm_modules,
-            announces_reads=self._announces_reads,
+            warm_modules=self._source.warm_modules,
+            announces_reads=self._source.announces_reads,
         )
 
     def _call_order(self, script: Script, limits: Limits) -> CallOrder:
@@ -132,25 +173,34 @@ class Runner:
             own_builtins=self._provisions.own_builtins,
             steps=script.steps,
             last=script.last,
+            compiled=script.compiled,
             wanted_arguments=script.wanted_arguments,
             repeat_within=min(script.repeat_within, limits.cpu),
             in_between=script.in_between,
             is_reference=script.is_reference,
         )
 
+    def _drive(
+        self, launcher: Launcher, job: Job, responder: Responder
+    ) -> tuple[Transcript, Ending]:
+        return Driver(launcher.start(job), responder, job.limits).run(is_python=not job.argv)
+
     def _launch(
         self, launcher: Launcher, job: Job, responder: Responder, files: Mapping[str, bytes]
     ) -> Transcript:
         """Run a job in a scratch folder that holds `files`."""
-        process = launcher.start(job)
-        driver = Driver(process, responder, job.limits)
-        transcript, ending = driver.run(is_python=job.python is not None)
-        report = read_report(ending.report, job.python.seal if job.python else "", files)
+        transcript, ending = self._drive(launcher, job, responder)
+        report = read_report(ending.report, _seal_of(job), files)
         if job.python and report.compiled:
             self._compiled[job.python.call is not None] = report.compiled
         stderr = ending.stderr[: job.limits.output].decode(errors="replace")
+        if report.is_endless:
+            transcript = transcript._replace(stop=Stop.CPU, is_endless=True)
         if stop := transcript.stop or self._limit_behind(report.crash, stderr, ending.exit_status):
-            return transcript._replace(stop=stop, stderr=stderr, loop=loop_at(report.place, files))
+            from grader.run.loops import loop_at
+
+            loop = loop_at(report.place, files, is_exact=report.is_endless)
+            return transcript._replace(stop=stop, stderr=stderr, loop=loop)
         return transcript._replace(
             exit_status=ending.exit_status,
             crash=report.crash,
@@ -192,29 +242,22 @@ class Runner:
             )
         return ToolRun(True, run.output + run.stderr, left)
 
-    def _scan_python(self) -> None:
-        """Learn from the source how the program reads and what it imports."""
-        text = b"\n".join(self.program._replace(files=FrozenMap(self._files)).sources().values())
-        self._announces_reads = not any(read in text for read in _RAW_READS)
-        own = {name.partition("/")[0].removesuffix(".py") for name in self._files}
-        self._package = _package_name(self.program, text)
-        # A file called random.py must shadow the standard one, as it does outside the grader.
-        if own.isdisjoint(sys.stdlib_module_names):
-            imported = self.program.language.imported_names(text)
-            self._warm_modules = tuple(name for name in WARM_MODULES if name in imported)
+
+def _seal_of(job: Job) -> str:
+    return job.python.seal if job.python else ""
 
 
-def _package_name(program: Program, sources: bytes) -> str:
-    """Return the name under which a program imports from its own folder, or "" if it does not."""
-    name = program.root.rstrip("/").rpartition("/")[2]
-    is_free = name not in sys.stdlib_module_names and f"{name}.py" not in program.files
-    if name.isidentifier() and is_free and not any(n.startswith(f"{name}/") for n in program.files):
-        # An installed library of the folder's name comes first, unless the folder is a package.
-        is_package = "__init__.py" in program.files
-        is_imported = is_package and name in program.language.imported_names(sources)
-    else:
-        name, is_imported = "package", False
-    return name if is_imported or re.search(rb"(?m)^\s*from\s+\.", sources) else ""
+def _as_transcript(script: Script, report: SelfReport) -> Transcript:
+    """Return the run that a call of a batch would have been alone."""
+    return Transcript(
+        printed=(report.printed,),
+        exit_status=1 if report.crash else 0,
+        crash=report.crash,
+        stderr=report.stderr,
+        value=report.value,
+        arguments=report.arguments,
+        call=script.text,
+    )
 
 
 def _as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import time
 
 from grader.model.limits import Limits
 from grader.model.program import Language
@@ -13,9 +14,18 @@ class Sandbox:
     """Launchers for each language, started when first needed. It runs one process at a time.
 
     `secrets` are paths that no program may read. With `pipes`, it works as it does on Windows.
+    `libraries` are Python modules to load once, and not in every case.
     """
 
-    def __init__(self, limits: Limits, secrets: tuple[str, ...] = (), pipes: bool = False) -> None:
+    def __init__(
+        self,
+        limits: Limits,
+        secrets: tuple[str, ...] = (),
+        pipes: bool = False,
+        libraries: tuple[str, ...] = (),
+    ) -> None:
+        self._libraries = libraries
+        self.seconds_to_load = 0.0  # What those have cost.
         self.limits, self._secrets, self._pipes = limits, secrets, pipes
         self.sound_languages: set[str] = set()  # Those whose toolchain is known to work here.
         self._launchers: dict[tuple[str, bool], Launcher] = {}  # By language and `is_hidden`.
@@ -39,7 +49,7 @@ class Sandbox:
 
     def twin(self) -> Sandbox:
         """Return another sandbox like this one, to run cases on another core."""
-        return Sandbox(self.limits, self._secrets, self._pipes)
+        return Sandbox(self.limits, self._secrets, self._pipes, self._libraries)
 
     def close(self) -> None:
         while self._launchers:
@@ -53,4 +63,9 @@ class Sandbox:
             return PipeLauncher(language, self._secrets)
         from grader.run.linux.launcher import ForkLauncher
 
-        return ForkLauncher(language, self._secrets, self.limits)
+        libraries = () if language.tools() else self._libraries
+        started = time.monotonic()
+        launcher = ForkLauncher(language, self._secrets, self.limits, libraries)
+        if libraries:
+            self.seconds_to_load = time.monotonic() - started
+        return launcher

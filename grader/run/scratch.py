@@ -58,6 +58,15 @@ def collect(folder: str, wanted: tuple[str, ...] | None, most: int) -> dict[str,
     return files
 
 
+def holds_only(folder: str, files: dict[str, bytes]) -> bool:
+    """Return whether the folder still has just these files, unchanged."""
+    parents = {name[:at] for name in files for at, mark in enumerate(name) if mark == "/"}
+    names = {name for name, _ in _walk(folder)}
+    if names != parents | files.keys():
+        return False
+    return collect(folder, None, most=1 + sum(map(len, files.values()))) == files
+
+
 def size(folder: str) -> int:
     """Return the bytes in use, or more than any limit if there are too many files."""
     total = 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.run.inside import USER_NAME
-from grader.run.inside.messages import CallOrder
+from grader.run.inside.messages import BatchOrder, CallOrder
 
 # What every program sees, whatever the grader's own environment holds.
 ENVIRONMENT = {
@@ -36,6 +36,7 @@ class PythonJob(NamedTuple):
     seal: str  # Goes before its report, so that the program cannot simply write one.
     cpu_limit: float
     call: CallOrder | None  # None to run the whole program.
+    batch: BatchOrder | None  # That call and more, to be made in one process.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 

@@ -5,6 +5,7 @@ The program could have written any of it, so nothing here trusts its form.
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 import sys
@@ -13,8 +14,10 @@ from typing import NamedTuple
 
 from grader.model.transcript import Argument, Change, Crash, Denial, Frame, SecondCall
 from grader.model.value import Value
+from grader.run.inside import BATCH_UNREAD
 
 _MOST_FRAMES = 20
+_SHORT_VALUE = 1000  # Characters.
 _DENIALS = {denial.value: denial for denial in Denial}
 
 
@@ -26,38 +29,87 @@ class SelfReport(NamedTuple):
     second_call: SecondCall | None = None
     keeps_state: bool = False
     place: str = ""  # "LINE FILE", where it was last seen computing.
+    is_endless: bool = False  # That place is a loop that is proven never to end.
+    printed: str = ""  # These two are reported only by a call in a batch.
+    stderr: str = ""
 
 
 def read_report(report: bytes, seal: str, files: Mapping[str, bytes]) -> SelfReport:
-    """Take a report apart. `files` are the program's, from which a traceback's lines are quoted.
-
-    It holds the length of the compiled code in four bytes, and that code, both written before the
-    program started. Then come messages, each between two copies of `seal`. They hold names and
-    their texts, with a NUL between any two. Whatever else the program wrote there is passed over.
-    """
-    length = int.from_bytes(report[:4], "big")
-    if not seal or len(report) < 4 + length:
-        return SelfReport()
-    fields: dict[str, str] = {}
-    for message in report[4 + length :].decode(errors="replace").split(seal)[1::2]:
-        words = message.split("\0")
-        fields |= zip(words[::2], words[1::2], strict=False)
-    return SelfReport(
-        compiled=report[4 : 4 + length],
-        crash=_crash(fields, files) if "classes" in fields else None,
-        value=_value(fields.get("value")),
-        arguments=tuple(filter(None, (_argument(*field) for field in fields.items()))),
+    """Read the report of one run. `files` are the program's, from which tracebacks quote."""
+    compiled, messages = _taken_apart(report, seal)
+    fields = {name: text for message in messages for name, text in _fields(message).items()}
+    return _outcome(fields, files)._replace(
+        compiled=compiled,
         second_call=_second_call(fields),
         keeps_state="keeps state" in fields,
         place=fields.get("place", ""),
+        is_endless="endless" in fields,
     )
 
 
-def _value(text: str | None) -> Value | None:
+def read_batch(
+    report: bytes, seal: str, files: Mapping[str, bytes]
+) -> tuple[bytes, list[SelfReport], str]:
+    """Return a batch's compiled code, a report for each call, and how it ended, or "" if badly."""
+    compiled, messages = _taken_apart(report, seal)
+    ending = _fields(messages[-1]).get("ending", "") if messages else ""
+    calls = messages if ending == BATCH_UNREAD else messages[:-1]
+    return compiled, [_outcome(_fields(message), files) for message in calls], ending
+
+
+def _taken_apart(report: bytes, seal: str) -> tuple[bytes, list[str]]:
+    """Return the compiled code and the messages.
+
+    A report holds the length of the code in four bytes, and that code, both written before the
+    program started. Then come messages, each between two copies of `seal`. Whatever else the
+    program wrote there is passed over.
+    """
+    length = int.from_bytes(report[:4], "big")
+    if not seal or len(report) < 4 + length:
+        return b"", []
+    return report[4 : 4 + length], report[4 + length :].decode(errors="replace").split(seal)[1::2]
+
+
+def _fields(message: str) -> dict[str, str]:
+    """Read a message: names and their texts, with a NUL between any two."""
+    words = iter(message.split("\0"))
+    return dict(zip(words, words, strict=False))
+
+
+def _outcome(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport:
+    """Return what came of a call."""
+    if len(fields) == 1 and "value" in fields:  # As most do.
+        return SelfReport(value=_value(fields["value"]))
+    return SelfReport(
+        crash=_crash(fields, files) if "classes" in fields else None,
+        value=_value(fields.get("value")),
+        arguments=tuple(filter(None, (_argument(*field) for field in fields.items()))),
+        printed=_written(fields.get("printed", "")).replace("\r\n", "\n"),
+        stderr=_written(fields.get("stderr", "")),
+    )
+
+
+def _written(hexadecimal: str) -> str:
     try:
-        return Value.from_table(json.loads(text)) if text else None
+        return bytes.fromhex(hexadecimal).decode(errors="replace")
+    except ValueError:
+        return ""
+
+
+def _value(text: str | None) -> Value | None:
+    if not text:
+        return None
+    return _remembered_value(text) if len(text) < _SHORT_VALUE else _read_value(text)
+
+
+def _read_value(text: str) -> Value | None:
+    try:
+        return Value.from_table(json.loads(text))
     except (ValueError, RecursionError):
         return None
+
+
+_remembered_value = functools.lru_cache(4096)(_read_value)  # A class gives few different ones.
 
 
 def _argument(field: str, text: str) -> Argument | None:

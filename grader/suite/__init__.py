@@ -70,7 +70,9 @@ class Suite(NamedTuple):
 
     def sandbox(self, more_secrets: tuple[str, ...] = (), *, pipes: bool = False) -> Sandbox:
         """Return a new sandbox with this suite's limits, which keeps its secrets."""
-        return Sandbox(self.limits, (*self.secrets, *more_secrets), pipes)
+        return Sandbox(
+            self.limits, (*self.secrets, *more_secrets), pipes, self.provisions.libraries
+        )
 
     def runner(self, program: Program, sandbox: Sandbox) -> Runner:
         """Return a runner that gives a program what this suite provides."""

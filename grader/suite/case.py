@@ -98,6 +98,10 @@ class Case(NamedTuple):
         """Return a key that sorts small cases first: the length of the input, then the output."""
         return len(self.given), sum(map(len, self.golden.printed))
 
+    def rank(self) -> tuple[tuple[int, int], str]:
+        """Return a key that sorts by size, and has no ties."""
+        return self.size(), self.name
+
     def request(self, *, script: Script | None = None, may_read_to_end: bool = False) -> Request:
         """Return the request for one run that is given this case's inputs."""
         return Request(
@@ -188,6 +192,15 @@ class Kind(Configured, ABC):
     @abstractmethod
     def run(self, case: Case, execute: Execute, context: Context) -> Transcript:
         """Run a submission on the case."""
+
+    def batch_request(self, case: Case) -> Request | None:
+        """Return the first request that `run` would make, if it can share a process with others."""
+        return None
+
+    @property
+    def has_other_forms(self) -> bool:
+        """Whether `run` makes more requests when the answer to that one is wrong."""
+        return False
 
     @classmethod
     def follow_up(

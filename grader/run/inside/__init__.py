@@ -8,9 +8,19 @@ fork slower, and a student's file may have any module's name.
 # that prints it gains nothing that calling input() would not give it.
 WAITING = b"\x1b_waiting\x1b\\"
 
+# How a batch of calls ends:
+BATCH_FULL = "full"  # It has made all of its calls, or as many as it has room for.
+BATCH_CUT = "cut"  # The next call must be made alone.
+BATCH_UNREAD = "unread"  # Python cannot read the program, which goes for every call.
+BATCH_VOID = "void"  # All must, for the program keeps state or cannot be watched.
+
 USER_NAME = "student"  # What every program is told, whoever runs it.
 # User ids from here on are far above real accounts, and each belongs to one fork server alone.
 FIRST_SPARE_USER = 1 << 30
+
+# Where the reference imports one of these, the server loads it once, for every program alike.
+# They print nothing, write nothing and start no thread as they load.
+LIBRARIES = ("networkx", "numpy", "pandas", "scipy", "sklearn", "sympy")
 
 # Slow to import, common in first courses, and without effects that a fork would carry over.
 # `decimal` has one: its C part ties itself for good to the `numbers` that is loaded with it.

@@ -11,7 +11,7 @@ from time import process_time
 from grader.run.inside import chance, clock, crash, recursion
 from grader.run.inside.arguments import Watcher
 from grader.run.inside.keyboard import Keyboard, flush
-from grader.run.inside.loading import Loader, compile_statements
+from grader.run.inside.loading import Loader, code_of_call, compile_statements
 from grader.run.inside.values.encode import encode, snapshot
 
 TYPE_CHECKING = False
@@ -50,13 +50,11 @@ class Caller:
     def __init__(
         self, module: ModuleType, statements: list[Statement], order: CallOrder, finish: Finish
     ) -> None:
-        self._module, self._order, self._finish = module, order, finish
+        self._module, self._finish = module, finish
         self._loader = Loader(module, statements, then=self._after_loading)
         self._builtins = _Builtins(module, order["own_builtins"])
         self._setup = [code for _, _, code in compile_statements(order["setup"], "<call>")]
-        self._steps = compile(order["steps"], "<call>", "exec")
-        lines_before = "\n" * len(order["steps"].splitlines())
-        self._last = compile(lines_before + order["last"], "<call>", "exec")
+        self._take(order)
         self._names = self._new_names()
         self._screen = _Screen()
 
@@ -73,6 +71,11 @@ class Caller:
         recursion.count_from_here()
         self._loader.load()
 
+    def _take(self, order: CallOrder) -> None:
+        """Make this the call that is to be made."""
+        self._order = order
+        self._steps, self._last = code_of_call(order["steps"], order["last"], order["compiled"])
+
     def _new_names(self) -> dict[str, Any]:
         return {"__name__": "submission", "__builtins__": self._builtins, "__value__": None}
 
@@ -85,7 +88,8 @@ class Caller:
                 return setup[at:]
         return []
 
-    def _after_loading(self) -> NoReturn:
+    def _ready_for_call(self) -> None:
+        """Undo what was only for loading."""
         self._screen.show()
         clock.skip_pauses(False)
         builtins.input, sys.stdin = self._replaced[0], self._replaced[1] or sys.stdin
@@ -93,16 +97,21 @@ class Caller:
         self._rewind_chance = chance.mark()
         clock.rewind()
         recursion.count_from_here()
+
+    def _after_loading(self) -> NoReturn:
+        self._ready_for_call()
         state = self._state() if self._order["is_reference"] else None
-        report = self._call(self._later_setup)
+        report, error = self._call(self._later_setup)
+        if error:
+            self._finish(report, error)
         if self._order["is_reference"] and self._state() != state:
             report["keeps state"] = "yes"
         elif process_time() < self._order["repeat_within"] and not Keyboard.has_read:
             self._repeat(report)
         self._finish(report, None)
 
-    def _call(self, setup: list[CodeType]) -> dict[str, str]:
-        """Make the call and return its report, or finish with its error."""
+    def _call(self, setup: list[CodeType]) -> tuple[dict[str, str], BaseException | None]:
+        """Make the call. Return its report, and the error that ended it if one did."""
         names, watcher = self._names, Watcher(inside_objects=self._order["is_reference"])
         is_at_last = False
         try:
@@ -112,12 +121,12 @@ class Caller:
             # The value comes first: a generator may not have touched its arguments yet.
             value = encode(names["__value__"])
             wanted = self._order["wanted_arguments"]
-            return {"value": value, **watcher.report(wanted, names["__value__"], value)}
+            return {"value": value, **watcher.report(wanted, names["__value__"], value)}, None
         except BaseException as error:
             if isinstance(error, NameError) and self._loader.error:
-                self._finish({"early": "yes"}, self._loader.error)  # That is why it is missing.
+                return {"early": "yes"}, self._loader.error  # That is why it is missing.
             is_early = not is_at_last or crash.is_failure_to_call(error)
-            self._finish({"early": "yes"} if is_early else {}, error)
+            return ({"early": "yes"} if is_early else {}), error
 
     def _prepare(self, names: dict[str, Any], setup: list[CodeType], watch: object) -> None:
         """Run all that comes before the call's last statement."""

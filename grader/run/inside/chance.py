@@ -40,6 +40,18 @@ def mark() -> Callable[[], None]:
     return rewind
 
 
+def has_drawn() -> bool:
+    """Return whether the program has drawn a number, or given a seed of its own."""
+    generator = _shared_generator()
+    if not generator:
+        return False
+    return bool(generator._own_seed) or generator.getstate() != type(generator)().getstate()
+
+
+def is_shared_generator(thing: object) -> bool:
+    return thing is _shared_generator()
+
+
 def patch_random(random: Any) -> None:
     seed, below = random.Random.seed, random.Random._randbelow
 

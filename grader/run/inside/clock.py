@@ -15,6 +15,7 @@ _SECOND = 10**9
 _start = 0  # Nanoseconds since 1970.
 _first_read = 0  # On the monotonic clock.
 _is_skipping = False
+instead_of_sleep: Callable[[], object] | None = None
 
 
 def start(seconds_since_1970: int) -> None:
@@ -38,6 +39,8 @@ def skip_pauses(is_skipping: bool) -> None:
 
 
 def _sleep(seconds: float, /) -> None:
+    if instead_of_sleep:
+        instead_of_sleep()
     if not _is_skipping:
         sleep(seconds)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import _ast
 import builtins
+import marshal
 import sys
 
 from grader.run.inside.keyboard import Keyboard
@@ -25,6 +26,7 @@ _DEFINITIONS = (
     _ast.ImportFrom,
 )
 _FUTURE_ANNOTATIONS = 0x1000000
+_VERSION = b"%x " % sys.hexversion
 
 
 def compile_statements(source: bytes | str, path: str) -> list[Statement]:
@@ -38,6 +40,20 @@ def compile_statements(source: bytes | str, path: str) -> list[Statement]:
         defines = isinstance(node, _DEFINITIONS)
         statements.append((defines, set() if defines else _variables_set_by(node), code))
     return statements
+
+
+def compile_call(steps: str, last: str) -> bytes:
+    """Compile a call ahead of its runs, for `code_of_call`."""
+    return _VERSION + marshal.dumps(code_of_call(steps, last), 2)  # That format is repeatable.
+
+
+def code_of_call(steps: str, last: str, compiled: bytes = b"") -> tuple[CodeType, CodeType]:
+    """Return a call's two parts. They are compiled now, unless this Python has done so before."""
+    if compiled.startswith(_VERSION):
+        parts: tuple[CodeType, CodeType] = marshal.loads(compiled[len(_VERSION) :])
+        return parts
+    last = "\n" * len(steps.splitlines()) + last
+    return compile(steps, "<call>", "exec", optimize=0), compile(last, "<call>", "exec", optimize=0)
 
 
 def _variables_set_by(statement: _ast.AST) -> set[str]:

@@ -15,6 +15,7 @@ class ServerPlan(TypedDict):
     secrets: list[str]  # except for these, even where they lie among them.
     scratch: str  # The folder to make and work in, if there are no namespaces.
     environment: dict[str, str]
+    libraries: tuple[str, ...]  # Modules to load once, for every program.
     namespaces: bool  # Whether to try them.
     without: list[str]  # The mechanisms that GRADER_WITHOUT switches off.
     filter: bytes  # The seccomp filter for the server and all programs. Empty if there is none.
@@ -48,7 +49,19 @@ class CallOrder(TypedDict):
     own_builtins: tuple[str, ...]  # Built-ins that the exercise has students write themselves.
     steps: str
     last: str
+    compiled: bytes
     wanted_arguments: tuple[str, ...]
     repeat_within: float
     in_between: str
     is_reference: bool
+
+
+class BatchOrder(TypedDict):
+    """Calls to make one after another, and how much they may take."""
+
+    calls: list[tuple[int, CallOrder]]  # Each with its seed.
+    load_seconds: float  # Of CPU time, as the next two.
+    call_seconds: float
+    seconds_in_all: float
+    most_characters: int  # In the report of one call, with what it printed.
+    most_in_all: int

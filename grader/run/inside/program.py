@@ -11,16 +11,28 @@ import os
 import sys
 from _frozen_importlib_external import SourceFileLoader, spec_from_file_location
 
-from grader.run.inside import calls, chance, clock, crash, loading, patches, recursion, whereabouts
+from grader.run.inside import (
+    BATCH_UNREAD,
+    calls,
+    chance,
+    clock,
+    crash,
+    loading,
+    patches,
+    recursion,
+    whereabouts,
+)
+from grader.run.inside.batch import BatchCaller
 from grader.run.inside.keyboard import flush
+from grader.run.inside.report import Report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
 
-    from grader.run.inside.messages import CallOrder
+    from grader.run.inside.messages import BatchOrder, CallOrder
 
-_write, _exit, _getpid = os.write, os._exit, os.getpid
+_exit = os._exit  # The program may replace it.
 
 
 def prepare(clean: set[str]) -> None:
@@ -40,8 +52,7 @@ class Run:
     """One run in `folder`, which writes its report (see `self_report`) to a descriptor."""
 
     def __init__(self, folder: str, report: int) -> None:
-        self._folder, self._report, self._pid = folder, report, _getpid()
-        self._name, self._seal = "__main__", ""
+        self._folder, self._descriptor, self._name = folder, report, "__main__"
 
     def start(
         self,
@@ -54,24 +65,28 @@ class Run:
         seal: str,
         cpu_limit: float,
         call: CallOrder | None,
+        batch: BatchOrder | None,
         compiled: bytes,
     ) -> NoReturn:
         """Run or call the program. The parameters are the fields of `seam.PythonJob`."""
         path = f"{self._folder}{os.sep}{entry}"
         sys.argv, sys.path[0] = [entry, *args], path.rpartition(os.sep)[0]
-        self._seal = seal
+        self._report = Report(self._descriptor, seal)
         chance.start(seed)
         clock.start(time)
         try:
             code = self._code(path, compiled, for_call=call is not None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            self._send(bytes(4))
-            self.finish({"early": "yes"}, error)
+            self._report.send_code(b"")
+            self.finish({"early": "yes", "ending": BATCH_UNREAD}, error)
         self._name = "submission" if call else "__main__"
-        whereabouts.watch(self._folder, cpu_limit, self._send_place)
+        if not batch:
+            whereabouts.watch(self._folder, cpu_limit, self._report)
         ending = None
         try:
             module = self._new_module(path, package)
+            if batch:
+                BatchCaller(module, code, batch, self.finish, self._report, self._folder).run()
             if call:
                 calls.Caller(module, code, call, self.finish).run()
             recursion.count_from_here()
@@ -102,7 +117,7 @@ class Run:
     def _code(self, path: str, compiled: bytes, *, for_call: bool) -> Any:
         """Return the program's code. What is newly compiled is reported, for later runs."""
         if compiled:
-            self._send(bytes(4))
+            self._report.send_code(b"")
             return marshal.loads(compiled)
         with open(path, "rb", buffering=0) as file:
             source = file.read()
@@ -112,8 +127,7 @@ class Run:
             if for_call
             else compile(source, name, "exec", dont_inherit=True)
         )
-        compiled = marshal.dumps(code)
-        self._send(len(compiled).to_bytes(4, "big") + compiled)
+        self._report.send_code(marshal.dumps(code))
         return code
 
     def finish(self, report: dict[str, str], error: BaseException | None) -> NoReturn:
@@ -129,8 +143,8 @@ class Run:
                 status, report = 1, report | crash.describe(error, self._folder)
             if error:
                 error.__traceback__ = None  # It would keep the program's objects alive.
-            if report and _getpid() == self._pid:
-                self._send_fields(report)
+            if report:
+                self._report.send(report)
             self._shut_down()
         finally:
             _exit(status & 0xFF)
@@ -145,20 +159,6 @@ class Run:
         gc.collect()
         flush([item for item in gc.get_objects() if isinstance(item, io.BufferedWriter)])
         flush([sys.stdout, sys.stderr, sys.__stdout__])
-
-    def _send_place(self, place: str) -> None:
-        try:
-            self._send_fields({"place": place})
-        except OSError:
-            pass  # The program has closed the descriptor, and must not crash for that.
-
-    def _send_fields(self, fields: dict[str, str]) -> None:
-        words = (word.replace("\0", "\\0") for pair in fields.items() for word in pair)
-        self._send((self._seal + "\0".join(words) + self._seal).encode(errors="backslashreplace"))
-
-    def _send(self, data: bytes) -> None:
-        while data:
-            data = data[_write(self._report, data) :]
 
 
 def _import_package(name: str, folder: str) -> None:

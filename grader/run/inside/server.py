@@ -108,6 +108,7 @@ class _Server:
         os.environ.clear()
         os.environ.update(plan["environment"], HOME=scratch, TMPDIR=scratch)
         program.prepare(clean)
+        self._warm.load_libraries(plan["libraries"])  # Now, while the folder is still empty.
         try:
             kernel.prctl(kernel.SET_CHILD_SUBREAPER, 1)
         except OSError:

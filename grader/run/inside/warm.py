@@ -1,4 +1,7 @@
-"""Loads standard modules once in the fork server, and gives each program only its own."""
+"""Loads modules once in the fork server.
+
+Of the standard ones, each program gets only its own. The exercise's libraries are there for all.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +20,17 @@ class WarmModules:
     def __init__(self) -> None:
         self._modules: dict[str, ModuleType] = {}
         self._brought_by: dict[tuple[str, ...], list[str]] = {}  # All that some imports load.
+        self._for_all: set[str] = set()
+
+    def load_libraries(self, names: tuple[str, ...]) -> None:
+        """Load modules for good. If one fails, so will the programs that import it."""
+        before = set(sys.modules)
+        for name in names:
+            try:
+                __import__(name)
+            except Exception:
+                continue
+        self._for_all = sys.modules.keys() - before
 
     def load(self, imports: tuple[str, ...]) -> None:
         """Make ready for programs that import just these."""
@@ -34,6 +48,16 @@ class WarmModules:
         """Leave this process as if it had made these imports itself."""
         names = self._brought_by.get(imports, ())
         _show({name: self._modules[name] for name in names if name in self._modules})
+        if self._for_all:
+            self._adapt_libraries()
+
+    def _adapt_libraries(self) -> None:
+        """Undo what a program could notice of the libraries' having been loaded before it."""
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed()  # Or every run would draw the same numbers.
+        for name in os.listdir():  # The program's own modules come first.
+            if name.endswith(".py") and name[:-3] in self._for_all:
+                del sys.modules[name[:-3]]
 
 
 def _show(modules: dict[str, ModuleType]) -> None:

@@ -31,8 +31,14 @@ _ALWAYS = ("environment", "time", "memory", "output", "disk", "processes")
 class ForkLauncher(Launcher):
     """Runs each job in a child of one fork server, on a pseudo-terminal."""
 
-    def __init__(self, language: Language, secrets: tuple[str, ...], limits: Limits) -> None:
-        plan = _plan(language, secrets, limits)
+    def __init__(
+        self,
+        language: Language,
+        secrets: tuple[str, ...],
+        limits: Limits,
+        libraries: tuple[str, ...],
+    ) -> None:
+        plan = _plan(language, secrets, limits, libraries)
         self._server = ForkServer(plan)
         # Importing pexpect takes about as long as the server needs, so the two overlap.
         from grader.run.linux.terminal import Terminal
@@ -60,7 +66,9 @@ class ForkLauncher(Launcher):
         self._server.close()
 
 
-def _plan(language: Language, secrets: tuple[str, ...], limits: Limits) -> ServerPlan:
+def _plan(
+    language: Language, secrets: tuple[str, ...], limits: Limits, libraries: tuple[str, ...]
+) -> ServerPlan:
     without = os.environ.get("GRADER_WITHOUT", "").replace(",", " ").split()
     general, per_case, family = (b"", b"", b"") if "seccomp" in without else filters.compiled()
     temporary = os.path.realpath(os.environ.get("TMPDIR") or "/tmp")
@@ -69,6 +77,7 @@ def _plan(language: Language, secrets: tuple[str, ...], limits: Limits) -> Serve
         "secrets": toolchain.unreadable(secrets),
         "scratch": os.path.join(temporary, f"grade-{os.urandom(8).hex()}"),
         "environment": ENVIRONMENT,
+        "libraries": libraries,
         "namespaces": "namespaces" not in without and not _restricts_namespaces(),
         "without": without,
         "filter": general,

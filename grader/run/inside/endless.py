@@ -1,0 +1,136 @@
+"""Proves that a `while` loop is endless, by seeing it come back to the very same state."""
+
+from __future__ import annotations
+
+import _ast
+import _signal
+import _thread
+import os
+import sys
+
+from grader.run.inside.state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+    from typing import Any
+
+_BUDGET = 20_000  # Lines run and parts of the state looked at, in one try. That is some 10 ms.
+_PURE_MODULES = ("builtins", "math", "_operator", "_bisect", "_heapq")
+_IMPURE = ("input", "print", "open", "id", "hash", "eval", "exec", "__import__", "breakpoint")
+_PURE_TYPES = (list, tuple, set, frozenset, dict, str, bytes, int, float, range)
+
+
+class Prover:
+    """Follows the program for a moment, and calls `proven` with "LINE FILE" of an endless loop.
+
+    It stops as soon as the program does anything that may turn out otherwise the next time, such
+    as reading, drawing a number or looking at the clock. So it never stops a loop that would end.
+    """
+
+    def __init__(self, folder: str, proven: Callable[[str], object]) -> None:
+        self._folder, self._proven = folder, proven
+        self._loops: dict[str, list[range]] = {}  # By file, the lines of each `while` loop.
+        self._followed: dict[FrameType, Any] = {}  # With the `f_trace` that each had.
+        self._seen: dict[tuple[FrameType, range], dict[object, State]] = {}
+        self._budget = 0
+
+    def follow(self, frame: FrameType | None) -> None:
+        """Try for a proof in this frame or one that called it, once the signal handler returns."""
+        awaits_alarm = _signal.getitimer(_signal.ITIMER_REAL)[0]
+        if sys.gettrace() or sys.getprofile() or _thread._count() or awaits_alarm:
+            return
+        while frame:
+            if own_file(frame, self._folder) and self._loops_in(frame):
+                self._followed[frame] = frame.f_trace
+            frame = frame.f_back
+        if self._followed:
+            self._budget = _BUDGET
+            for frame in self._followed:
+                frame.f_trace = self._on_line
+            sys.settrace(_ignore)
+
+    def stop(self) -> None:
+        if self._followed:
+            sys.settrace(None)
+            sys.setprofile(None)
+            for frame, before in self._followed.items():
+                frame.f_trace = before
+            self._followed, self._seen = {}, {}
+
+    def _on_line(self, frame: FrameType, event: str, _: object) -> None:
+        try:
+            sys.setprofile(self._on_call)  # Not earlier, or it would see the signal handler.
+            self._budget -= 1
+            if event == "return" or self._budget < 0:  # A `yield` is a return too.
+                self.stop()
+            elif event == "line":
+                self._at_line(frame)
+        except Exception:  # The state is opaque or too large, or the stack is nearly full.
+            self.stop()
+
+    def _at_line(self, frame: FrameType) -> None:
+        line = frame.f_lineno
+        for loop in self._loops_in(frame):
+            if line not in loop:  # An outer `for` loop, which we cannot see, may have moved on.
+                self._seen.pop((frame, loop), None)
+            elif line == loop.start:
+                roots = (frame.f_lasti, dict(frame.f_locals), frame.f_globals)
+                state = State(roots, self._folder, most=self._budget)
+                self._budget -= len(state)
+                seen = self._seen.setdefault((frame, loop), {})
+                if seen.setdefault(state.outline(), state) is not state:
+                    self.stop()
+                    self._proven(f"{line} {own_file(frame, self._folder)}")
+
+    def _on_call(self, frame: FrameType, event: str, callee: Any) -> None:
+        self._budget -= 1
+        is_foreign = event == "call" and not own_file(frame, self._folder)
+        if is_foreign or self._budget < 0 or (event == "c_call" and not _is_pure(callee)):
+            self.stop()
+
+    def _loops_in(self, frame: FrameType) -> list[range]:
+        name = own_file(frame, self._folder)
+        if name not in self._loops:
+            self._loops[name] = _while_loops(os.path.join(self._folder, name))
+        return self._loops[name]
+
+
+def own_file(frame: FrameType, folder: str) -> str:
+    """Return the name of the program's file that a frame runs, or "" if it runs other code."""
+    name = frame.f_code.co_filename.removeprefix(folder + os.sep)
+    return "" if os.path.isabs(name) or name.startswith("<") else name
+
+
+def _ignore(*_: object) -> None:
+    """Trace no new frame. Without some function here, Python would trace no old one either."""
+
+
+def _is_pure(function: Any) -> bool:
+    """Return whether a function in C depends on, and changes, only what it is given."""
+    owner = function.__self__
+    if type(owner) is type(sys):
+        return owner.__name__ in _PURE_MODULES and function.__name__ not in _IMPURE
+    return issubclass(type(owner), _PURE_TYPES)
+
+
+def _while_loops(path: str) -> list[range]:
+    """Return the lines of a file's `while` loops.
+
+    One is left out if a comprehension starts on its first line, for Python 3.12 hides its state.
+    """
+    try:
+        with open(path, "rb") as file:
+            source = file.read()
+        nodes: list[Any] = [compile(source, path, "exec", _ast.PyCF_ONLY_AST)]
+    except Exception:
+        return []
+    for node in nodes:
+        if isinstance(node, list):
+            nodes += node
+        elif isinstance(node, _ast.AST):
+            nodes += vars(node).values()
+    hiding = {node.lineno for node in nodes if hasattr(node, "generators")}
+    loops = (node for node in nodes if isinstance(node, _ast.While) and node.lineno not in hiding)
+    return [range(loop.lineno, (loop.end_lineno or 0) + 1) for loop in loops]

@@ -1,0 +1,67 @@
+"""What must be known of a Python program's source before it runs."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from grader.languages.python import PYTHON
+from grader.model.frozen import FrozenMap
+from grader.model.program import Program
+from grader.run.inside import WARM_MODULES
+
+_RAW_READS = (b"open(0", b"os.read(", b"/dev/std")  # Ways in which Python bypasses `sys.stdin`.
+# Standard modules that remember nothing from one call to the next. `random` is seeded for each.
+_STATELESS = {
+    *WARM_MODULES, "__future__", "array", "cmath", "datetime", "fractions", "numbers", "statistics",
+    "textwrap", "time", "unicodedata",
+}  # fmt: skip
+_UNSEEN_REACH = (b"open", b"__import__", b"__builtins__", b"exec")
+
+
+class PythonSource(NamedTuple):
+    announces_reads: bool = False  # It reads only through `sys.stdin`.
+    package: str = ""  # The name under which it imports from its own folder, if it does.
+    warm_modules: tuple[str, ...] = ()
+    is_self_contained: bool = False
+
+    @classmethod
+    def of(cls, program: Program, files: Mapping[str, bytes], setup: str) -> PythonSource:
+        """Scan a program, with all the files that it is run with and the setup of calls."""
+        text = b"\n".join(program._replace(files=FrozenMap(files)).sources().values())
+        own = {name.partition("/")[0].removesuffix(".py") for name in files}
+        # A file called random.py must shadow the standard one, as it does outside the grader.
+        shadows = not own.isdisjoint(sys.stdlib_module_names)
+        imported = () if shadows else program.language.imported_names(text)
+        return cls(
+            announces_reads=not any(read in text for read in _RAW_READS),
+            package=_package_name(program, text),
+            warm_modules=tuple(name for name in WARM_MODULES if name in imported),
+            is_self_contained=is_self_contained(text + b"\n" + setup.encode(), own),
+        )
+
+
+def is_self_contained(source: bytes, own: Collection[str] = ()) -> bool:
+    """Return whether code can keep state only in its own objects, where a batch would see it.
+
+    `own` names the program's modules. State elsewhere may be a file, or `decimal`'s precision.
+    """
+    if any(name in source for name in _UNSEEN_REACH):
+        return False
+    modules = PYTHON.imported_modules(source) if b"import" in source else ()
+    return {name.partition(".")[0] for name in modules} <= {"", *own, *_STATELESS}
+
+
+def _package_name(program: Program, sources: bytes) -> str:
+    name = program.root.rstrip("/").rpartition("/")[2]
+    is_free = name not in sys.stdlib_module_names and f"{name}.py" not in program.files
+    if name.isidentifier() and is_free and not any(n.startswith(f"{name}/") for n in program.files):
+        # An installed library of the folder's name comes first, unless the folder is a package.
+        is_package = "__init__.py" in program.files
+        is_imported = is_package and name in program.language.imported_names(sources)
+    else:
+        name, is_imported = "package", False
+    is_relative = b"from" in sources and re.search(rb"(?m)^\s*from\s+\.", sources)
+    return name if is_imported or is_relative else ""
