@@ -97,7 +97,8 @@ def _parse_and_run(module: str, prog: str, argv: list[str], defaults: dict[str, 
         prog,
         description=description,
         epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # The help is written for 100 columns, and asking the terminal costs an import.
+        formatter_class=lambda prog: argparse.RawDescriptionHelpFormatter(prog, width=100),
     )
     command.add_arguments(parser)
     parser.set_defaults(**defaults)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from grader.compare import dialogue, values, words
+from grader.compare import words
 from grader.compare.context import Context
-from grader.compare.screen import as_text
-from grader.compare.tolerance import Tolerance
-from grader.compare.turns import Side
 from grader.model.frozen import Configured
 from grader.model.transcript import Transcript
 from grader.model.value import Value
 from grader.model.verdict import Aspect, Cause, Finding, Presentation, Verdict
 from grader.shapes import Entry, Keys
+
+# What does the comparing is imported when first needed, for a right run needs none of it.
+if TYPE_CHECKING:
+    from grader.compare.tolerance import Tolerance
+    from grader.compare.turns import Side
 
 ReadFile = Callable[[str], str]  # Given a key under `compare`, returns the file that it names.
 
@@ -57,19 +59,25 @@ class Comparison(Configured, ABC):
 
     def compare_dialogue(self, golden: Transcript, run: Transcript, context: Context) -> Verdict:
         """Compare all that two runs printed. If it differs, tell prompts from answers."""
+        from grader.compare.dialogue import compare_apart
+
         whole = self.compare_text(golden.output, run.output, context)
         if not whole.findings:
             return whole
-        return dialogue.compare_apart(self.compare_answers, golden, run, context)
+        return compare_apart(self.compare_answers, golden, run, context)
 
     def compare_answers(self, expected: Side, actual: Side, context: Context) -> Verdict:
         """Compare the lines of two dialogues that are not questions."""
+        from grader.compare.screen import as_text
+
         return self.compare_text(as_text(expected.answers), as_text(actual.answers), context)
 
     def judge_dialogue(
         self, golden: Transcript, run: Transcript, failed: Finding | None, context: Context
     ) -> Verdict:
         """Judge a run of the whole program. `failed` says what was wrong with how it ended."""
+        from grader.compare.dialogue import with_ending
+
         if failed and failed.is_fatal:
             return Verdict((failed,), unjudged=(Aspect.PROMPTS,))
         verdict = self.compare_dialogue(golden, run, context)
@@ -78,7 +86,7 @@ class Comparison(Configured, ABC):
 
             complaint = wrong_complaint(golden, run, context.wording)
             verdict = Verdict((complaint,)).plus(verdict) if complaint else verdict
-        return dialogue.with_ending(verdict, golden, run, failed)
+        return with_ending(verdict, golden, run, failed)
 
     def judge_printed(
         self, name: str, golden: Transcript, run: Transcript, context: Context
@@ -94,7 +102,9 @@ class Comparison(Configured, ABC):
         self, name: str, expected: Value, actual: Value, context: Context
     ) -> Finding | None:
         """Compare what the call `name` returned."""
-        return values.wrong_value(name, expected, actual, self.tolerance)
+        from grader.compare.values import wrong_value
+
+        return wrong_value(name, expected, actual, self.tolerance)
 
     def spelling_in(self, runs: Sequence[Transcript]) -> int | None:
         """Return which spelling a program mostly uses, where it must keep to one of several.
@@ -115,7 +125,9 @@ class Comparison(Configured, ABC):
 
     def why_not_comparable(self, value: Value) -> str:
         """Say what it cannot judge in a value of the reference and what to do, or return ""."""
-        return values.why_not_comparable(value)
+        from grader.compare.values import why_not_comparable
+
+        return why_not_comparable(value)
 
     def inconclusive_aspects(self, golden: Transcript) -> tuple[str, ...]:
         """Return the aspects of which a golden run shows too little to earn points alone.

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from grader.compare import screen, words
+from typing import TYPE_CHECKING
+
+from grader.compare import words
 from grader.compare.base import Comparison
 from grader.compare.context import Context
-from grader.compare.screen import Shown
-from grader.compare.tolerance import Tolerance, same_line
-from grader.compare.turns import Side
 from grader.model.transcript import END_OF_INPUT
 from grader.model.verdict import Aspect, Cause, Finding, Verdict
+
+if TYPE_CHECKING:
+    from grader.compare.screen import Shown
+    from grader.compare.tolerance import Tolerance
+    from grader.compare.turns import Side
 
 _LINES_AT_A_GLANCE = 20
 
@@ -42,6 +46,8 @@ class Text(Comparison):
 
 def compare_lines(expected: list[str], actual: list[str], tolerance: Tolerance | None) -> Verdict:
     """Return a verdict that shows the first line which differs, if one does."""
+    from grader.compare.tolerance import same_line
+
     at = words.first_difference(expected, actual)
     while at < min(len(expected), len(actual)) and same_line(expected[at], actual[at], tolerance):
         at += 1
@@ -71,7 +77,9 @@ def _in_dialogue(
     expected: Side, wanted: Shown | None, actual: Side, found: Shown | None
 ) -> Finding:
     """Return the finding that a dialogue has the line `found` in place of `wanted`."""
-    row = found or wanted or Shown("")
+    from grader.compare import screen
+
+    row = found or wanted or screen.Shown("")
     column = words.first_difference(wanted.text, found.text) if wanted and found else 0
     if wanted and found:
         did = f"prints {_instead(wanted.text, found.text)}"

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from grader.compare import words
 from grader.compare.base import Comparison
 from grader.compare.context import Context
-from grader.compare.values.difference import brief
 from grader.errors import UnsoundRunError
 from grader.kinds.call_arguments import Roles
 from grader.kinds.snippet import Snippet, load_snippets, run_best_form
@@ -254,6 +253,8 @@ def _wrong_second_call(case: Case, run: Transcript, context: Context) -> Finding
         return None
     did = f"raises {second.error}"
     if second.value:
+        from grader.compare.values.difference import brief
+
         for golden in sum(case.expected, ()):
             wrong = case.compare.compare_value("", golden.value or Value(), second.value, context)
             if not wrong or wrong.is_presentation:

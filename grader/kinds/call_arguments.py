@@ -8,14 +8,14 @@ A student's change to an argument that the reference leaves alone is presentatio
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from grader.compare import values
-from grader.compare.tolerance import Tolerance
-from grader.compare.values.difference import brief
 from grader.errors import UnsoundRunError
 from grader.model.transcript import Argument, Change, Transcript
 from grader.model.verdict import Aspect, Cause, Finding
+
+if TYPE_CHECKING:
+    from grader.compare.tolerance import Tolerance
 
 _CHOOSE = """changes an argument and returns something else. Is that change part of the task?
 Add one of these lines to the case, to its group or at the top:
@@ -46,6 +46,8 @@ class Roles(NamedTuple):
 
     def check(self, golden: Transcript) -> None:
         """Raise UnsoundRunError if a run of the reference leaves it open how to judge them."""
+        from grader.compare import values
+
         for argument in golden.arguments:
             if self._change_is_answer(golden):
                 if fault := values.why_not_comparable(argument.value):
@@ -62,6 +64,9 @@ class Roles(NamedTuple):
         self, call: str, golden: Transcript, run: Transcript, tolerance: Tolerance | None
     ) -> Iterator[Finding | None]:
         """Judge what the call named `call` has left of its arguments."""
+        from grader.compare import values
+        from grader.compare.values.difference import brief
+
         expected = {argument.name: argument.value for argument in golden.arguments}
         for argument in run.arguments:
             if argument.name in expected:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.model.transcript import END_OF_INPUT, Crash, Transcript
-from grader.run.inside.loading import compile_call
 from grader.run.request import Execute, Script
 from grader.shapes import Entry
 from grader.suite.case import Case, FormsOf
@@ -20,17 +18,9 @@ class Snippet(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Snippet:
         """Make one from its text. Raise SyntaxError where that is not Python."""
-        if not (statements := ast.parse(text.strip()).body):
-            raise SyntaxError("it is empty")
-        *steps, last = statements
-        callee, assignment = "", ""
-        if isinstance(last, ast.Expr):
-            assignment = "__value__ = "
-            if isinstance(last.value, ast.Call):
-                callee = ast.unparse(last.value.func).rpartition(".")[2]
-                _watch_arguments(last.value)
-        parts = "\n".join(map(ast.unparse, steps)), assignment + ast.unparse(last)
-        return cls(Script(text.strip(), *parts, compile_call(*parts)), callee)
+        from grader.kinds.call_code import rewrite  # A cached suite does without `ast`.
+
+        return cls(*rewrite(text.strip()))
 
     @property
     def text(self) -> str:
@@ -71,16 +61,3 @@ def _progress(crash: Crash | None) -> tuple[int, ...]:
     # A crash without frames comes from the form: a name is missing, or takes other arguments.
     has_the_name = crash.name not in ("NameError", "AttributeError")
     return False, crash.call_line, bool(crash.frames), has_the_name
-
-
-def _watch_arguments(call: ast.Call) -> None:
-    """Put `__watch__(name, ...)` around each argument that could be changed."""
-
-    def watched(name: str | None, argument: ast.expr) -> ast.expr:
-        if not name or isinstance(argument, ast.Constant | ast.Starred):
-            return argument
-        return ast.Call(ast.Name("__watch__"), [ast.Constant(name), argument], [])
-
-    call.args = [watched(str(number), argument) for number, argument in enumerate(call.args, 1)]
-    for keyword in call.keywords:
-        keyword.value = watched(keyword.arg, keyword.value)

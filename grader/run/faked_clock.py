@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import re
 import time
 
@@ -23,6 +22,8 @@ def reads_clock(program: Program) -> bool:
 
 
 def find_library() -> str:
+    import glob
+
     found = [path for folder in _LIBRARY for path in glob.glob(f"{folder}/libfaketimeMT.so.1")]
     if not found:
         raise GraderError(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from grader.compare.context import Context
 from grader.compare.ending import shows_crash
-from grader.compare.turns import split_into_turns
 from grader.model.transcript import Transcript
 from grader.model.verdict import Aspect, Cause, Finding, Presentation, Verdict
 from grader.suite.case import Case
@@ -35,6 +34,8 @@ def _judge_against(case: Case, golden: Transcript, run: Transcript, context: Con
     if (case.any_exit_status or Aspect.ENDING in case.ignore) and not shows_crash(run):
         run = run._replace(exit_status=golden.exit_status)
     if run.typed_ahead:
+        from grader.compare.turns import split_into_turns
+
         run = split_into_turns(golden, run)
     verdict = case.kind.judge(case, golden, run, context)
     if any(finding.is_fatal for finding in verdict.findings):

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from grader.compare.base import Comparison, ReadFile
 from grader.compare.context import Context
-from grader.compare.dialogue import with_ending
 from grader.compare.text import Text
-from grader.compare.tolerance import Tolerance
-from grader.compare.tree import dialogue, parse, picture, style
 from grader.compare.tree.options import TreeAspect, TreeOptions
-from grader.compare.tree.verdict import compare_drawings, wrong_other_lines
 from grader.model.frozen import FrozenMap
 from grader.model.transcript import Transcript
 from grader.model.verdict import Aspect, Finding, Verdict
 from grader.shapes import TEXT, TEXTS, Entry, MapOf, OneOrMore
+
+# The rest of this package is imported when first needed, for a right run needs none of it.
+if TYPE_CHECKING:
+    from grader.compare.tolerance import Tolerance
 
 _SURELY_DEEP = 5000  # Characters. A tree this long is evidence enough.
 _SPELLING_SAMPLE = 500  # Characters of each tree that show how it spells its labels.
@@ -57,6 +58,9 @@ class Tree(Comparison):
         return (TreeAspect.CHILDREN, TreeAspect.LAYOUT, *labels, *self.options.lines)
 
     def compare_text(self, expected: str, actual: str, context: Context) -> Verdict:
+        from grader.compare.tree import parse
+        from grader.compare.tree.verdict import compare_drawings, wrong_other_lines
+
         golden = parse.read_golden(expected, self.options)
         if not golden:
             return Text().compare_text(expected, actual, context)
@@ -68,6 +72,9 @@ class Tree(Comparison):
     def judge_dialogue(
         self, golden: Transcript, run: Transcript, failed: Finding | None, context: Context
     ) -> Verdict:
+        from grader.compare.dialogue import with_ending
+        from grader.compare.tree import dialogue
+
         if verdict := dialogue.judge(golden, run, failed, self.options, context.spelling):
             return verdict
         # The reference prints no tree here, so the case is only about the input.
@@ -89,9 +96,13 @@ class Tree(Comparison):
         return self.options.spelling_of("".join(samples))
 
     def shows_answer(self, run: Transcript, lines_typed: int) -> bool:
+        from grader.compare.tree import dialogue
+
         return dialogue.has_tree(dialogue.answer_of(run, lines_typed), self.options)
 
     def learn(self, goldens: Sequence[Transcript]) -> Comparison:
+        from grader.compare.tree import style
+
         learnt = style.learn([golden.printed[-1] for golden in goldens], self.options)
         return Tree(options=self.options._replace(style=learnt), tolerance=self.tolerance)
 
@@ -103,6 +114,8 @@ class Tree(Comparison):
 
     def outline(self, golden: Transcript) -> Transcript | None:
         """Return the run with only the root of its tree."""
+        from grader.compare.tree import parse
+
         tree = parse.read_golden(golden.printed[-1], self.options)
         root = tree.lines[tree.places[0]] + "\n" if tree else golden.printed[-1]
         return golden._replace(printed=(*golden.printed[:-1], root))
@@ -112,4 +125,6 @@ class Tree(Comparison):
         return Tree(options=self.options._replace(style=any_depth), tolerance=self.tolerance)
 
     def picture(self, golden: Transcript) -> str:
+        from grader.compare.tree import parse, picture
+
         return picture.as_svg(parse.read_golden(golden.printed[-1], self.options), self.options)

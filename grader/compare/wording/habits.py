@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from grader.compare import words
-from grader.compare.wording.line import phrases_of, words_in
-from grader.compare.wording.literals import literals_of
 from grader.compare.wording.model import Phrases
 from grader.model.program import Program
 from grader.model.transcript import Transcript
@@ -21,6 +19,9 @@ class Habits:
 
     @cached_property
     def phrases(self) -> Phrases:
+        from grader.compare.wording.line import phrases_of
+        from grader.compare.wording.literals import literals_of
+
         return phrases_of(literals_of(self._program) if self._program else ())
 
     @cached_property
@@ -31,6 +32,8 @@ class Habits:
     @cached_property
     def constant_words(self) -> set[str]:
         """The words that are in every run, in lower case."""
+        from grader.compare.wording.line import words_in
+
         return _in_all([set(words_in(text.casefold())) for text in self._outputs])
 
     @property
