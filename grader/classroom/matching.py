@@ -61,6 +61,8 @@ class _Index:
 def match(owners: list[Owner], people: list[Person]) -> Matching:
     """Pair owners with people by id, and then by name. Where the two disagree, give a doubt."""
     index, found = _Index(people), Matching({}, {})
+    if not people:
+        return found
     fitting = {}
     for at, owner in enumerate(owners):
         fitting[at] = index.with_id(_usable_ids(owner, people))
@@ -87,7 +89,7 @@ def match_keys(owners: list[Owner], keys: list[str]) -> dict[int, int]:
         lambda owner: index.with_id(_endings(owner.id, "_")),
     ]
     pairs: dict[int, int] = {}
-    for search in searches:
+    for search in searches if keys else ():
         taken = set(pairs.values())
         fitting = {at: search(owner) - taken for at, owner in enumerate(owners) if at not in pairs}
         pairs |= {found[0]: key for key, found in _claims(fitting).items() if len(found) == 1}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from enum import Enum
 from typing import TypeVar
 
@@ -24,6 +24,16 @@ class FrozenMap(Mapping[Key, Item]):
 
     def __len__(self) -> int:
         return len(self._pairs)
+
+    # These three are inherited too, but several times as slow.
+    def items(self) -> ItemsView[Key, Item]:
+        return self._pairs.items()
+
+    def values(self) -> ValuesView[Item]:
+        return self._pairs.values()
+
+    def __eq__(self, other: object) -> bool:
+        return self._pairs == (other._pairs if type(other) is FrozenMap else other)
 
     def __hash__(self) -> int:
         return hash(frozenset(self._pairs.items()))

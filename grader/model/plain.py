@@ -30,15 +30,17 @@ def to_plain(value: Any) -> Any:
         return {_TYPE: "bytes", "text": value.decode(errors="surrogateescape")}
     if kind is FrozenMap:
         return {_TYPE: "map", "pairs": to_plain(tuple(value.items()))}
-    if isinstance(value, Enum):
-        fields = {"value": value.value}
-    elif isinstance(value, Configured):
-        fields = vars(value)
+    plain = {_TYPE: f"{kind.__module__}.{kind.__name__}"}
+    if isinstance(value, tuple):
+        defaults = kind._field_defaults
+        for name, item in zip(kind._fields, value, strict=True):
+            if item != defaults.get(name, ...):
+                plain[name] = item if type(item) is str else to_plain(item)
+    elif isinstance(value, Enum):
+        plain["value"] = value._value_
     else:
-        defaults = value._field_defaults
-        fields = {k: v for k, v in value._asdict().items() if v != defaults.get(k, ...)}
-    plain = {name: to_plain(item) for name, item in fields.items()}
-    return {_TYPE: f"{kind.__module__}.{kind.__name__}", **plain}
+        plain |= {name: to_plain(item) for name, item in vars(value).items()}
+    return plain
 
 
 def from_plain(plain: Any) -> Any:

@@ -9,7 +9,8 @@ from grader.model.verdict import Aspect, Finding, Presentation, Status, Verdict
 from grader.suite import Skill, Suite
 from grader.suite.case import Case
 
-_FULL, _NONE = Fraction(1), Fraction(0)
+_FULL, _NONE = 1, 0
+_FAULTLESS = Verdict()
 _PRESENTED_OTHERWISE = Fraction(9, 10)
 _OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)  # A skill that judges another is about presentation.
 
@@ -17,7 +18,7 @@ _OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)  # A skill that judges another is ab
 class Check(NamedTuple):
     case: Case
     skill: str
-    credit: Fraction | None  # From 0 to 1, or None where there was nothing to judge.
+    credit: Fraction | int | None  # From 0 to 1, or None where there was nothing to judge.
     finding: Finding | None = None
     inconclusive: bool = False  # It passed, on too little evidence to earn points alone.
 
@@ -28,6 +29,9 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     checks = []
     paid_for: set[str] = set()  # The groups of findings that cost points once, and have.
     for case, verdict in zip(suite.cases, verdicts, strict=True):
+        if verdict == _FAULTLESS:  # As most are.
+            checks += [Check(case, name, _FULL) for name in case.scoring.skills]
+            continue
         own_skills = [skills[name] for name in case.scoring.skills]
         unpaid = (f for f in verdict.findings if not (f.costs_once and f.group in paid_for))
         verdict = verdict._replace(findings=tuple(unpaid))

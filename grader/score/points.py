@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -62,17 +63,18 @@ def _share_earned(skill: Skill, checks: list[Check], waived: tuple[str, ...]) ->
 
 
 def _weighted_credit(skill: Skill, judged: list[Check]) -> Fraction:
-    credits = {check.case.name: check.credit or Fraction(0) for check in judged}
+    credits = {check.case.name: check.credit or 0 for check in judged}
     if all(credit == 1 for credit in credits.values()):
         return Fraction(1)
-    got = most = Fraction(0)
+    counts: Counter[tuple[float, Fraction | int]] = Counter()  # Of parts, by weight and credit.
     for part in _parts(skill, (check.case for check in judged)):
         credit = min(credits[case.name] for case in part)
         # What the starter holds earns nothing, though breaking it costs its share.
         if credit < 1 or not _starter_passes(part):
-            got += _weight(part) * credit
-            most += _weight(part)
-    return got / most if most else Fraction(1)
+            counts[max(case.scoring.weight for case in part), credit] += 1
+    got = sum(exact(weight) * credit * count for (weight, credit), count in counts.items())
+    most = sum(exact(weight) * count for (weight, _), count in counts.items())
+    return Fraction(got, most) if most else Fraction(1)
 
 
 def _parts(skill: Skill, cases: Iterable[Case]) -> list[list[Case]]:

@@ -10,6 +10,7 @@ from time import process_time
 
 from grader.run.inside import chance, clock, crash, recursion
 from grader.run.inside.arguments import Watcher
+from grader.run.inside.endless import Prover
 from grader.run.inside.keyboard import Keyboard, flush
 from grader.run.inside.loading import Loader, code_of_call, compile_statements
 from grader.run.inside.values.encode import encode, snapshot
@@ -53,7 +54,8 @@ class Caller:
         self._module, self._finish = module, finish
         self._loader = Loader(module, statements, then=self._after_loading)
         self._builtins = _Builtins(module, order["own_builtins"])
-        self._setup = [code for _, _, code in compile_statements(order["setup"], "<call>")]
+        setup = compile_statements(order["setup"].encode(), "<call>") if order["setup"] else ()
+        self._setup = [code for _, _, code in setup]
         self._take(order)
         self._names = self._new_names()
         self._screen = _Screen()
@@ -163,6 +165,7 @@ class Caller:
         _signal.signal(_signal.SIGPROF, give_up)
         _signal.setitimer(_signal.ITIMER_PROF, max(seconds, 0.001))
         clock.skip_pauses(True)
+        Prover.instead = give_up
         try:
             names = self._new_names() | {"submission": self._module}
             for code in self._setup:
@@ -170,6 +173,7 @@ class Caller:
             exec(self._order["in_between"], names)
         except BaseException:
             pass
+        Prover.instead = None
         _signal.setitimer(_signal.ITIMER_PROF, 0)
         clock.skip_pauses(False)
 

@@ -29,6 +29,8 @@ class Prover:
     as reading, drawing a number or looking at the clock. So it never stops a loop that would end.
     """
 
+    instead: Callable[[], object] | None = None  # Called in place of `proven`, if set.
+
     def __init__(self, folder: str, proven: Callable[[str], object]) -> None:
         self._folder, self._proven = folder, proven
         self._loops: dict[str, list[range]] = {}  # By file, the lines of each `while` loop.
@@ -82,6 +84,8 @@ class Prover:
                 seen = self._seen.setdefault((frame, loop), {})
                 if seen.setdefault(state.outline(), state) is not state:
                     self.stop()
+                    if Prover.instead:
+                        Prover.instead()
                     self._proven(f"{line} {own_file(frame, self._folder)}")
 
     def _on_call(self, frame: FrameType, event: str, callee: Any) -> None:

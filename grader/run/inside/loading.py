@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from types import CodeType, ModuleType
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     # Whether it is a `def`, a `class` or an import; the variables that it sets; and its code.
     Statement = tuple[bool, set[str], CodeType]
@@ -29,12 +29,13 @@ _FUTURE_ANNOTATIONS = 0x1000000
 _VERSION = b"%x " % sys.hexversion
 
 
-def compile_statements(source: bytes | str, path: str) -> list[Statement]:
+def compile_statements(source: bytes, path: str) -> list[Statement]:
     """Compile each top-level statement on its own."""
-    compile(source, path, "exec", dont_inherit=True)  # Some errors show only in the whole.
-    tree = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+    if b"global" in source or b"__future__" in source:  # Their errors show only in the whole.
+        compile(tree, path, "exec", dont_inherit=True)
     statements, flags = [], 0
-    for node in tree.body:  # type: ignore[attr-defined]
+    for node in tree.body:
         code = compile(_ast.Module([node], []), path, "exec", flags, dont_inherit=True)
         flags |= code.co_flags & _FUTURE_ANNOTATIONS
         defines = isinstance(node, _DEFINITIONS)
