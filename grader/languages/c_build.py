@@ -19,6 +19,8 @@ _LENIENT = (
 )  # fmt: skip
 # These leave more names to the program, such as `getline` and `bool`, and then `restrict`.
 _OLDER_DIALECTS = (("-std=c11", "-fgnu89-inline"), ("-std=c89",))
+# Otherwise a variable that is never set holds what the stack did, which differs from run to run.
+_ZEROED = "-ftrivial-auto-var-init=zero"
 _DIAGNOSTIC = r":\d+: error:|[Uu]ndefined"
 _MOST_FOLDERS = 50
 
@@ -35,12 +37,16 @@ class Sources(NamedTuple):
 
 def build(sources: Sources, files: Mapping[str, bytes], run_tool: RunTool) -> ToolRun:
     """Build PROGRAM in the first dialect that takes it, or return the first one's errors."""
-    first = _Build(sources, (), run_tool).run(files)
+    options: tuple[str, ...] = (_ZEROED,)
+    first = _Build(sources, options, run_tool).run(files)
+    if not first.succeeded and _ZEROED in first.said:  # Before gcc 12 and clang 16.
+        options = ()
+        first = _Build(sources, options, run_tool).run(files)
     # Without a diagnostic the compiler ran past its limits, and would do so again.
     if first.succeeded or not re.search(_DIAGNOSTIC, first.said):
         return first
     for dialect in _OLDER_DIALECTS:
-        older = _Build(sources, dialect, run_tool).run(files)
+        older = _Build(sources, (*options, *dialect), run_tool).run(files)
         if older.succeeded:
             return older
     return first
@@ -49,10 +55,10 @@ def build(sources: Sources, files: Mapping[str, bytes], run_tool: RunTool) -> To
 class _Build:
     """One attempt to build a program, in one dialect."""
 
-    def __init__(self, sources: Sources, dialect: tuple[str, ...], run_tool: RunTool) -> None:
+    def __init__(self, sources: Sources, options: tuple[str, ...], run_tool: RunTool) -> None:
         self._sources = sources
         self._run_tool = run_tool
-        self._cc = ("cc", "-O1", *_LENIENT, *dialect, *_search_options(sources.headers))
+        self._cc = ("cc", "-O1", *_LENIENT, *options, *_search_options(sources.headers))
         others = [*sources.helpers, *sources.spares]
         self._objects = {name: f".unit{number}.o" for number, name in enumerate(others)}
 
