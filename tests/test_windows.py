@@ -148,6 +148,17 @@ def test_a_kit_from_linux_agrees_with_the_instructor(wine, tmp_path):
         assert (here[0] == 100) == (name not in WRONG), name
 
 
+def test_a_closing_pause_is_seen_on_a_pipe(wine, tmp_path):
+    made = make_exercise(tmp_path / "exercise", "cases: [{input: [3]}]", "print(input('n: '))")
+    assert cli("build", "-e", made.path).returncode == 0
+    # It bypasses `sys.stdin`, so it gets its input as a program in C does.
+    start = "import sys; sys.stdin = open(0); print(input('n: '))\n"
+    for ending, is_right in (("input('Done')", True), ("print('Done', end='')", False)):
+        write(tmp_path / "work.py", start + ending)
+        done = wine.grade("work.py", "-e", "exercise", "--unprotected", cwd=tmp_path)
+        assert done.returncode == (0 if is_right else 1), done.stdout + done.stderr
+
+
 def test_grade_builds_an_exercise_and_grades_a_class(wine, tmp_path):
     make_exercise(tmp_path / "exercise", MIXED, RIGHT)
     write(tmp_path / "class/ada.py", RIGHT)

@@ -32,7 +32,19 @@ def split_into_turns(golden: Transcript, run: Transcript) -> Transcript:
             end += 1
         printed.append(rest[:end])
         rest = rest[end:]
-    return run._replace(printed=(*printed, rest), typed=golden.typed[: len(printed)])
+    if not run.asked_extra:
+        return run._replace(printed=(*printed, rest), typed=golden.typed[: len(printed)])
+    printed += [""] * (
+        len(golden.typed) - len(printed)
+    )  # It has read all lines, and then one more.
+    pause = _end_of_pause(rest)
+    return run._replace(printed=(*printed, rest[:pause], rest[pause:]), typed=(*golden.typed, ""))
+
+
+def _end_of_pause(text: str) -> int:
+    """Return where an extra read is likely to be: on an unfinished line, or after "Press Enter"."""
+    pauses = list(re.finditer(r"(?i)\b(press|enter|key)\b.*", text))
+    return pauses[-1].end() if pauses and text.endswith("\n") else len(text)
 
 
 def take_apart(golden: Transcript, run: Transcript, context: Context) -> tuple[Side, Side]:

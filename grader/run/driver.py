@@ -15,7 +15,7 @@ _PIECE = 4000  # A terminal line holds 4,095 bytes, so a longer one is typed in 
 _SAMPLE_EVERY = 0.01
 _FIRST_LOOK = 0.0002  # The silence after which we look whether a program is waiting.
 _SUSPENSION = 2  # A gap between two samples that only a pause of the grader itself explains.
-_GUESS_AFTER = 0.05  # The silence after which an idle program is taken to be waiting.
+_OFFER_DELAY = 0.2  # The longest that a program waits before its line is offered.
 
 
 class Driver:
@@ -57,17 +57,19 @@ class Driver:
     def _converse(self, first_look: float) -> Stop | None:
         process = self._process
         if process.hides_reads:
-            process.type(b"".join(reply.keys() for reply in self._responder.replies_in_advance()))
-            process.end_input()
+            self._type_ahead()
         patience, last_active = first_look, time.monotonic()
         while (chunk := process.read(patience)) is not None:
             now = time.monotonic()
-            waits = self._take(chunk) if chunk else self._is_waiting(quiet=now - last_active)
+            waits = self._take(chunk) if chunk else process.is_waiting()
+            took_offer = waits is None and self._offer(quiet=now - last_active)
+            if process.is_out_of_step:
+                return Stop.WALL  # Bad luck, so the case is run again.
             if self._meter.has_printed_too_much():
                 return Stop.OUTPUT
-            if waits and not self._type_next():
+            if (waits or took_offer) and not self._type_next(is_sent=took_offer):
                 return Stop.WAITING
-            if chunk or waits:
+            if chunk or waits or took_offer:
                 patience, last_active = first_look, now
             else:
                 patience = min(patience * 1.5, _SAMPLE_EVERY)
@@ -87,15 +89,25 @@ class Driver:
         self._meter.count_output(size=len(screen) - before, lines=chunk.count(b"\n"))
         return announced and not self._process.hides_reads
 
-    def _is_waiting(self, quiet: float) -> bool:
-        waiting = self._process.is_waiting()
-        if waiting is not None:
-            return waiting
-        # On a guess we type what is planned anyway, but never accuse it of wanting more.
-        return quiet > _GUESS_AFTER and (bool(self._pieces) or self._responder.has_planned_reply())
+    def _type_ahead(self) -> None:
+        """Send all the planned lines at once, and the end of input if that comes next."""
+        planned = self._responder.replies_in_advance()
+        self._process.type(b"".join(reply.keys() for reply in planned))
+        for _ in planned:
+            self._responder.reply("")
+        if self._responder.next_reply().line == END_OF_INPUT:
+            self._process.end_input()
 
-    def _type_next(self) -> bool:
-        """Type what comes next. Return False if the responder has nothing."""
+    def _offer(self, quiet: float) -> bool:
+        """Offer what comes next to a program that may be waiting, and return whether it was."""
+        keys = self._pieces[-1] if self._pieces else self._responder.next_reply().keys()[:_PIECE]
+        was_read = self._process.offer(keys)
+        if was_read:
+            self._meter.refund(min(quiet, _OFFER_DELAY))
+        return was_read
+
+    def _type_next(self, *, is_sent: bool) -> bool:
+        """Type what comes next, or only note it if it is sent. Return False if there is nothing."""
         if not self._pieces:
             printed = self._screen_text()
             reply = self._responder.reply(printed)
@@ -105,12 +117,15 @@ class Driver:
             self._printed.append(printed)
             self._typed.append(reply.line)
             self._asked_extra |= reply.is_extra
-            if reply.line == END_OF_INPUT:
-                self._process.end_input()
-                return True
             data = reply.keys()
             self._pieces = [data[at : at + _PIECE] for at in range(0, len(data), _PIECE)][::-1]
-        self._process.type(self._pieces.pop())
+        piece = self._pieces.pop() if self._pieces else b""
+        if is_sent:
+            return True
+        if piece:
+            self._process.type(piece)
+        else:
+            self._process.end_input()
         return True
 
     def _screen_text(self) -> str:
@@ -134,6 +149,11 @@ class _Meter:
     def count_output(self, size: int, lines: int) -> None:
         self._size += size
         self._lines += lines
+
+    def refund(self, seconds: float) -> None:
+        """Give back time in which the program seemed to sleep, but was waiting for us."""
+        self._slept = max(0, self._slept - seconds)
+        self._deadline += seconds
 
     def has_printed_too_much(self) -> bool:
         size = self._size + self._process.side_output

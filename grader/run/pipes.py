@@ -17,13 +17,14 @@ from grader.errors import GraderError
 from grader.model.limits import MEGABYTE
 from grader.model.program import Language
 from grader.run import interpreter, scratch
+from grader.run.input_pipe import InputPipe
 from grader.run.seam import ENVIRONMENT, Ending, Job, Launcher, Process, Usage
 from grader.storage import read_bytes
 
 if sys.platform == "win32":
     from grader.run.windows_group import ProcessGroup
 
-_START_UP = 0.1  # Seconds that are the new interpreter's, not the program's.
+_START_UP = 0.1  # Seconds that are not charged to a program that cannot say when it starts.
 _GRACE = 0.2  # Seconds to wait for the last output of a program that has ended.
 
 
@@ -54,11 +55,12 @@ class PipeLauncher(Launcher):
             argv = [os.path.join(self.scratch, job.argv[0]), *job.argv[1:]]
         else:
             argv = [*interpreter.command("single"), request, report]
+        keyboard = InputPipe()
         try:
             child = subprocess.Popen(
                 [*self._prefix, *argv],
                 bufsize=0,
-                stdin=subprocess.PIPE,
+                stdin=keyboard.theirs,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=self.scratch,
@@ -66,8 +68,9 @@ class PipeLauncher(Launcher):
                 start_new_session=True,
             )
         except OSError as error:
+            keyboard.close()
             raise GraderError(f"The program could not be started: {error}") from error
-        return _Piped(child, job, report, self.scratch)
+        return _Piped(child, keyboard, job, report, self.scratch)
 
     def close(self) -> None:
         self._temporary.cleanup()
@@ -86,17 +89,23 @@ class _Piped(Process):
     Threads do the reading and writing, because Windows cannot wait on several pipes.
     """
 
-    def __init__(self, child: subprocess.Popen[bytes], job: Job, report: str, folder: str) -> None:
-        self._child, self._report, self._folder = child, report, folder
+    def __init__(
+        self,
+        child: subprocess.Popen[bytes],
+        keyboard: InputPipe,
+        job: Job,
+        report: str,
+        folder: str,
+    ) -> None:
+        self._child, self._keyboard, self._report, self._folder = child, keyboard, report, folder
         if sys.platform == "win32":
             self._group = ProcessGroup(child.pid)
         self.hides_reads = not job.announces_reads
         # Computing cannot be told from sleeping here, so a case may use both allowances.
         self._pace = job.limits.cpu / (job.limits.cpu + job.limits.sleep)
-        self._started = time.monotonic() + _START_UP
+        self._started = None if job.python else time.monotonic() + _START_UP
         self._gone_since = 0.0
         self._printed: queue.Queue[bytes] = queue.Queue()
-        self._typed: queue.Queue[bytes] = queue.Queue()
         self._errors = bytearray()
         self._most_output = job.limits.output
         self._is_open = True
@@ -105,7 +114,6 @@ class _Piped(Process):
             for target, stream in (
                 (self._take_output, child.stdout),
                 (self._take_errors, child.stderr),
-                (self._give_input, child.stdin),
             )
         ]
         for thread in self._threads:
@@ -115,7 +123,8 @@ class _Piped(Process):
         if not self._is_open:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._child.wait(timeout)
-            return b"" if self._child.returncode is None else None
+            is_over = self._child.returncode is not None
+            return None if is_over and not self._keyboard.has_unreported_read() else b""
         try:
             chunk = self._printed.get(timeout=timeout)
         except queue.Empty:
@@ -127,11 +136,16 @@ class _Piped(Process):
         return chunk
 
     def type(self, data: bytes) -> None:
-        if data:
-            self._typed.put(data)
+        self._keyboard.type(data)
 
     def end_input(self) -> None:
-        self._typed.put(b"")
+        self._keyboard.end_input()
+
+    def is_waiting(self) -> bool | None:
+        return None if self.hides_reads else False
+
+    def offer(self, data: bytes) -> bool:
+        return self._keyboard.offer(data)
 
     def usage(self) -> Usage:
         return Usage(cpu=self._cpu_seconds(), disk=scratch.size(self._folder))
@@ -145,7 +159,7 @@ class _Piped(Process):
                 os.killpg(child.pid, 9)
         child.kill()
         status = child.wait()
-        self.end_input()
+        self._keyboard.close()
         for thread in self._threads:
             thread.join(_GRACE)
         fits = os.path.getsize(self._report) < self._most_output + 16 * MEGABYTE
@@ -156,6 +170,11 @@ class _Piped(Process):
 
     def _cpu_seconds(self) -> float:
         """Return an estimate from the clock, which reaches the limit when both are used up."""
+        if self._started is None:
+            # The interpreter begins its report just before it runs the program.
+            if os.path.getsize(self._report):
+                self._started = time.monotonic()
+            return 0
         return max(0, time.monotonic() - self._started) * self._pace
 
     def _take_output(self, stream: IO[bytes]) -> None:
@@ -171,9 +190,3 @@ class _Piped(Process):
             while self.side_output <= self._most_output and (chunk := stream.read(1 << 16)):
                 self._errors += chunk
                 self.side_output = len(self._errors)
-
-    def _give_input(self, stream: IO[bytes]) -> None:
-        with contextlib.suppress(OSError), stream:  # It may end without reading everything.
-            while data := self._typed.get():
-                while data:
-                    data = data[stream.write(data) :]

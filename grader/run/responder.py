@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grader.model.transcript import END_OF_INPUT
 
 _ENDS_OF_INPUT = 3  # A program that asks again after this many will ask for ever.
+_CLOSING_PAUSES = 1  # Such as "Press Enter to close".
 
 
 class Reply(NamedTuple):
@@ -17,7 +18,9 @@ class Reply(NamedTuple):
     has_enter: bool = True
 
     def keys(self) -> bytes:
-        """Return what is sent to the program."""
+        """Return what is sent to the program, which for the end of input is nothing."""
+        if self.line == END_OF_INPUT:
+            return b""
         return self.line.encode() + (b"\n" if self.has_enter else b"")
 
 
@@ -29,8 +32,8 @@ class Responder(ABC):
         """Return what to type after this output, or None to stop the program as waiting."""
 
     @abstractmethod
-    def has_planned_reply(self) -> bool:
-        """Return whether the next reply can safely be typed on a guess that the program waits."""
+    def next_reply(self) -> Reply:
+        """Return what to offer a program that may be waiting, without counting it as typed."""
 
     @abstractmethod
     def replies_in_advance(self) -> tuple[Reply, ...]:
@@ -58,13 +61,13 @@ class ScriptedResponder(Responder):
         if self._replies:
             return self._replies.popleft()
         self._reads_past_end += 1
-        if self._may_read_to_end:
-            return Reply(END_OF_INPUT) if self._reads_past_end <= _ENDS_OF_INPUT else None
-        # The first may be "Press Enter to close".
-        return Reply("", is_extra=True) if self._reads_past_end == 1 else None
+        allowed = _ENDS_OF_INPUT if self._may_read_to_end else _CLOSING_PAUSES
+        return self.next_reply() if self._reads_past_end <= allowed else None
 
-    def has_planned_reply(self) -> bool:
-        return bool(self._replies) or (self._may_read_to_end and not self._reads_past_end)
+    def next_reply(self) -> Reply:
+        if self._replies:
+            return self._replies[0]
+        return Reply(END_OF_INPUT) if self._may_read_to_end else Reply("", is_extra=True)
 
     def replies_in_advance(self) -> tuple[Reply, ...]:
         return tuple(self._replies)

@@ -73,8 +73,9 @@ class Ending(NamedTuple):
 class Process:
     """A running program, seen from its keyboard and screen."""
 
-    hides_reads = False  # There is no telling when it waits.
+    hides_reads = False  # There is no telling where in its output it reads.
     echoes = False  # It has taken over the terminal, and prints what is typed.
+    is_out_of_step = False  # Its output cannot be told apart into before and after a line.
     side_output = 0  # Bytes written to standard error and to the report.
 
     def read(self, timeout: float) -> bytes | None:
@@ -90,8 +91,12 @@ class Process:
         raise NotImplementedError
 
     def is_waiting(self) -> bool | None:
-        """Return whether it is blocked reading the keyboard, or None if it idles unexplained."""
+        """Return whether it is blocked reading the keyboard, or None if `offer` must tell."""
         return False
+
+    def offer(self, data: bytes) -> bool:
+        """Offer it bytes, or with none the end of input, and return whether it has read them."""
+        raise NotImplementedError
 
     def usage(self) -> Usage:
         """Return what it has used so far."""

@@ -1,72 +1,96 @@
-"""Finds out whether a program waits for more input, where the kernel does not say (gVisor).
+"""Finds out whether a program waits for input, where the kernel does not say (gVisor).
 
-The driver types planned lines on a guess, but no more than those. So a closing pause would wait
-until its time was up. Here the key is offered, and taken back if the program does not read it.
+Its next line is offered, and taken back if the program does not read it.
 """
 
 from __future__ import annotations
 
+import contextlib
 import os
+import select
 import time
+from collections.abc import Iterator
 
-ENTER, CTRL_D = b"\n", b"\x04"
+CTRL_D = b"\x04"
+_PRINTED, _READ = select.EPOLLIN, select.EPOLLOUT  # How each shows on our side of the terminal.
 _IDLE_LOOKS = 6  # One look can find every thread of a busy runtime asleep.
-# In seconds:
-_FIRST_OFFER = 0.13  # Well after the driver's guess, and not when a sleep is likely to end.
-_SHARE_OF_QUIET = 0.02  # How long a key is on offer, as a share of the silence so far.
+# In seconds. A sleep that ends during an offer can spoil the run. So offers are brief, and avoid
+# the round numbers at which sleeps end.
+_FIRST_OFFER = 0.06
+_LONGEST_GAP = 0.2
+_OFFER_LASTS = 0.002
 
 
 class ReadProbe:
-    """Offers a quiet program the key that it would get next, at ever longer intervals."""
+    """Offers a quiet program the keys that it would get next, at growing intervals."""
 
     def __init__(self, keyboard: int, terminal: int) -> None:
         self._keyboard, self._terminal = keyboard, terminal
-        self._next_key = ENTER
-        self._was_taken = False
+        self.was_overtaken = False  # The program woke, printed and read, all within one offer.
         self.restart()
 
     def restart(self) -> None:
         """Count the silence from now, because something was printed or typed."""
         self._quiet_since, self._next_offer = time.monotonic(), _FIRST_OFFER
-        self._is_due = False
         self._idle_looks = 0
 
-    def stays_idle(self, *, is_idle: bool) -> bool:
-        """Note what one look has found, and return whether several in a row found it idle."""
+    def is_due(self, *, is_idle: bool) -> bool:
+        """Note whether one look has found the program idle, and return whether to make an offer."""
         self._idle_looks = self._idle_looks + 1 if is_idle else 0
-        return self._idle_looks >= _IDLE_LOOKS
-
-    def needs_typing(self, keys: bytes) -> bool:
-        """Note that the driver types these keys. Return False if the program has them already."""
-        was_taken, self._was_taken = self._was_taken, False
-        self._next_key = CTRL_D if keys == CTRL_D else ENTER
-        self.restart()
-        return not was_taken
-
-    def finds_reader(self) -> bool:
-        """Return whether a program that idles unexplained has just read the key on offer."""
         quiet = time.monotonic() - self._quiet_since
-        if not self._is_due:
-            # The driver gets one more turn, in which it types any line that is planned.
-            self._is_due = quiet > self._next_offer
+        if self._idle_looks < _IDLE_LOOKS or quiet < self._next_offer:
             return False
-        self._is_due, self._next_offer = False, quiet * 1.7
-        self._was_taken = self._offer(quiet * _SHARE_OF_QUIET)
-        return self._was_taken
+        while self._next_offer <= quiet:
+            self._next_offer += min(self._next_offer, _LONGEST_GAP)
+        return True
 
-    def _offer(self, seconds: float) -> bool:
-        # The program's own descriptor would block us if it won the race for the key.
+    def offer(self, keys: bytes) -> bool:
+        """Type the keys, and return whether the program reads them. If not, take them back."""
+        # The program's own descriptor would block us if it won the race for the keys.
         flags = os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY
         try:
             own = os.open(os.ttyname(self._terminal), flags)
         except OSError:
-            return False
-        try:
-            os.write(self._keyboard, self._next_key)
-            time.sleep(seconds)
-            os.read(own, 2)
-        except BlockingIOError:
+            os.write(self._keyboard, keys)  # They cannot be taken back, so this is a guess.
+            self.restart()
             return True
+        try:
+            if not self._is_read(keys, own):
+                return False
         finally:
             os.close(own)
-        return False
+        self.restart()
+        return True
+
+    def _is_read(self, keys: bytes, own: int) -> bool:
+        with _watching(self._keyboard) as events:
+            if _has_output(self._keyboard, within=0):
+                return False
+            os.write(self._keyboard, keys)
+            _has_output(self._keyboard, within=_OFFER_LASTS)  # Output ends the offer early.
+            try:
+                unread = os.read(own, len(keys))
+            except BlockingIOError:
+                order = [event for _, event in events.poll(0)]
+                self.was_overtaken |= order == [_PRINTED, _READ]
+                return True
+        taken = len(keys.removesuffix(CTRL_D)) - len(unread)
+        if taken > 0:  # It reads byte by byte, and must have the rest.
+            os.write(self._keyboard, keys[taken:])
+        return taken > 0
+
+
+@contextlib.contextmanager
+def _watching(keyboard: int) -> Iterator[select.epoll]:
+    """Yield a list of events that says which the program does first: print or read."""
+    with select.epoll() as events, open(os.dup(keyboard), "rb", buffering=0) as twin:
+        events.register(keyboard, _PRINTED | select.EPOLLET)
+        events.register(twin, _READ | select.EPOLLET)
+        events.poll(0)  # Forget what was so already.
+        yield events
+
+
+def _has_output(keyboard: int, *, within: float) -> bool:
+    screen = select.poll()
+    screen.register(keyboard, select.POLLIN)
+    return bool(screen.poll(within * 1000))

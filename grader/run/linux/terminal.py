@@ -88,13 +88,15 @@ class Terminal(Process):
         return printed
 
     def type(self, data: bytes) -> None:
-        if self._is_external:
-            self.echoes = not termios.tcgetattr(self._theirs)[_LOCAL_MODES] & termios.ICANON
-        # Ctrl-D hands over an unfinished line.
-        self._send(data if data.endswith(b"\n") or self.echoes else data + CTRL_D)
+        self._send(self._keys_for(data))
 
     def end_input(self) -> None:
         self._send(CTRL_D)
+
+    def offer(self, data: bytes) -> bool:
+        was_read = self._probe.offer(self._keys_for(data) if data else CTRL_D)
+        self.is_out_of_step = self._probe.was_overtaken
+        return was_read
 
     def is_waiting(self) -> bool | None:
         # The order matters: typed text is unread until the reader has woken, and all that
@@ -104,12 +106,10 @@ class Terminal(Process):
         with owner.looking_as(self._user):
             waiting = procfs.waits_for(self._theirs, self._server.processes())
         if waiting is None and self._announces_reads:
-            return False  # A line typed on a guess would be typed again when it does ask.
+            return False  # A line that it took on offer would be typed again when it does ask.
         if _has_data(self._ours):
             return False
-        if not self._probe.stays_idle(is_idle=waiting is None):
-            return bool(waiting)
-        return True if self._probe.finds_reader() else None
+        return None if self._probe.is_due(is_idle=waiting is None) else bool(waiting)
 
     def usage(self) -> Usage:
         pids = self._server.processes()
@@ -138,9 +138,15 @@ class Terminal(Process):
         usage = Usage(cpu=cpu, memory=memory, disk=disk)
         return Ending(exit_status=status, usage=usage, stderr=errors, report=report)
 
+    def _keys_for(self, data: bytes) -> bytes:
+        """Return the keys that get this text to the program, in the terminal's present mode."""
+        if self._is_external:
+            self.echoes = not termios.tcgetattr(self._theirs)[_LOCAL_MODES] & termios.ICANON
+        # Ctrl-D hands over an unfinished line.
+        return data if data.endswith(b"\n") or self.echoes else data + CTRL_D
+
     def _send(self, data: bytes) -> None:
-        if not self._probe.needs_typing(data):
-            return
+        self._probe.restart()
         with contextlib.suppress(BlockingIOError):  # It asks for input and never reads any.
             self._screen.send(data)
 
