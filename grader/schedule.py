@@ -162,9 +162,8 @@ class _FirstPass:
         try:
             while self._step(sandbox):
                 pace = (time.monotonic() - started) / len(self._runs)
-                if (
-                    jobs > 1
-                    and pace * len(self._pending) > _WORTH_SHARING + sandbox.seconds_to_load
+                if jobs > 1 and pace * len(self._pending) > max(
+                    _WORTH_SHARING, sandbox.seconds_to_start
                 ):
                     from threading import Thread
 

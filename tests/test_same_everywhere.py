@@ -6,7 +6,7 @@ import shutil
 import time
 
 import pytest
-from support import GRADE, cli_json, linux_only, needs, run, said, statuses, write
+from support import GRADE, cli, cli_json, linux_only, needs, run, said, statuses, write
 
 from grader.run import interpreter
 
@@ -65,6 +65,17 @@ def test_java_can_pause_on_pipes(exercise):
     assert result.full_marks, said(result)
 
 
+@needs("javac")
+def test_java_can_make_a_scanner_for_each_line_on_pipes(exercise):
+    source = """public class Work {
+        static int read() { return new java.util.Scanner(System.in).nextInt(); }
+        public static void main(String[] args) { System.out.println(read() - read()); }
+    }"""
+    made = exercise("cases: [{input: [5, 3]}]", "print(int(input()) - int(input()))")
+    result = made.grade(source, "Work.java", pipes=True)
+    assert result.full_marks, said(result)
+
+
 @pytest.mark.parametrize(("more", "status"), [("", "passed"), ("while True: pass", "timeout")])
 def test_a_slow_start_is_not_charged_on_pipes(exercise, monkeypatch, more, status):
     made = exercise(f"{YAML}\nlimits: {{cpu: 0.2, sleep: 0.1}}", SOLUTION)
@@ -85,6 +96,18 @@ def test_under_gvisor_a_prompt_may_follow_a_sleep(exercise, tmp_path):
         [*RUNSC, *GRADE, work, "-e", made.path, "--unprotected", "--format=json"], timeout=50
     )
     assert json.loads(done.stdout)["score"] == 100, done.stdout
+
+
+@needs("runsc")
+def test_under_gvisor_a_lost_end_of_input_costs_no_points(exercise, tmp_path):
+    if run([*RUNSC, "true"]).returncode:
+        pytest.skip("gVisor cannot start here")
+    source = "import sys; print(len(sys.stdin.read()))"
+    made = exercise(f"{YAML}\nlimits: {{sleep: 0.5}}", source)
+    assert cli("build", "-e", made.path).returncode == 0
+    work = write(tmp_path / "work/work.py", source)
+    done = run([*RUNSC, *GRADE, work, "-e", made.path, "--unprotected"], timeout=50)
+    assert "100 / 100" in done.stdout or "end of input" in done.stderr, done.stdout
 
 
 @pytest.fixture

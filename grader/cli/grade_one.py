@@ -9,7 +9,6 @@ from collections.abc import Callable
 
 from grader.cli import explain
 from grader.errors import GraderError, SubmissionError
-from grader.grading import grade
 from grader.model.program import Program
 from grader.model.result import Result
 from grader.report import FORMATS, View, writer
@@ -97,6 +96,9 @@ def _graded(args: Namespace, suite: Suite, program: Program, *, trusted: bool) -
     # Other people's work may lie beside the submission.
     beside = os.path.dirname(os.path.abspath(args.submission or "."))
     with suite.sandbox((beside,), pipes=args.pipes) as sandbox:
+        sandbox.prepare(program.language)
+        from grader.grading import grade  # While the sandbox confines itself.
+
         return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
 
 

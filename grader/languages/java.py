@@ -23,6 +23,7 @@ class Java(CompiledLanguage):
     suffixes = (".java",)
     debian_packages = "default-jdk-headless"
     run = ("java", *_JVM, "-Xmx{memory}m", "-Xms16m", "-Djava.io.tmpdir=.", "-cp", ".")
+    drops_typed_ahead = True
     runtime_memory = 128
     smallest_program = b"class Main { public static void main(String[] args) {} }\n"
     test_pattern = r"(^|/)[Tt]est(s|er)?([/_.\dA-Z])|(Test(s|er|Case)?|_tests?)\d*\b[^/]*$"

@@ -77,6 +77,7 @@ class Language(Configured, ABC):
     debian_packages = ""  # Those that hold its toolchain, for an export to install.
     smallest_program = b""  # One that does nothing, to tell whether the toolchain works.
     reads_ahead = False  # Its ordinary way to read a line is to read all of the input.
+    drops_typed_ahead = False  # Beginners make a new reader for each line, and each reads ahead.
     runtime_memory = 0  # Megabytes on top of the limit, for a virtual machine's own needs.
     needs_main = False  # A file without a main function cannot be the program.
     restores_names = False  # Its build finds a helper that an upload has renamed.

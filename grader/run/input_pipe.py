@@ -9,15 +9,21 @@ import select
 import sys
 import threading
 import time
+from typing import BinaryIO
 
 _SETTLE = 0.05  # Seconds for a read to end. Java's also takes what arrives in the meantime.
+_MOST_PACED_LINES = 40
 _NOTICE = 0.1  # Seconds in which the thread notices a read.
 
 
 class InputPipe:
-    """A pipe that a thread writes to, so that typing never blocks. `theirs` is the other end."""
+    """A pipe that a thread writes to, so that typing never blocks. `theirs` is the other end.
 
-    def __init__(self) -> None:
+    With `line_by_line`, each line of a short input is sent once the one before it has been read.
+    """
+
+    def __init__(self, *, line_by_line: bool) -> None:
+        self._line_by_line = line_by_line
         # We keep the program's end open too, so that only a read empties the pipe.
         self.theirs, self._ours = os.pipe()
         self._pending: queue.Queue[tuple[bytes, bool]] = queue.Queue()  # And whether on offer.
@@ -63,11 +69,19 @@ class InputPipe:
                     self._await_read()
                     time.sleep(_SETTLE)
                     self._is_sent = True
-                stream.write(data)
-                stream.flush()
+                self._write(stream, data)
                 if is_offer:
                     self._await_read()
                     self._was_read.set()
+
+    def _write(self, stream: BinaryIO, data: bytes) -> None:
+        is_paced = self._line_by_line and data.count(b"\n") <= _MOST_PACED_LINES
+        for at, piece in enumerate(data.splitlines(keepends=True) if is_paced else [data]):
+            if at:
+                self._await_read()
+                time.sleep(_SETTLE)
+            stream.write(piece)
+            stream.flush()
 
     def _await_read(self) -> None:
         """Wait until the pipe is empty."""

@@ -32,6 +32,7 @@ class PipeLauncher(Launcher):
     """Runs each job in a new process, which is confined only on macOS."""
 
     def __init__(self, language: Language, secrets: tuple[str, ...]) -> None:
+        self._language = language
         self._temporary = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
         self._folder = os.path.realpath(self._temporary.name)
         self.scratch = os.path.join(self._folder, "scratch")
@@ -55,7 +56,7 @@ class PipeLauncher(Launcher):
             argv = [os.path.join(self.scratch, job.argv[0]), *job.argv[1:]]
         else:
             argv = [*interpreter.command("single"), request, report]
-        keyboard = InputPipe()
+        keyboard = InputPipe(line_by_line=self._language.drops_typed_ahead)
         try:
             child = subprocess.Popen(
                 [*self._prefix, *argv],

@@ -25,7 +25,7 @@ class Sandbox:
         libraries: tuple[str, ...] = (),
     ) -> None:
         self._libraries = libraries
-        self.seconds_to_load = 0.0  # What those have cost.
+        self.seconds_to_start = 0.0  # The longest wait for a launcher, which a twin would have too.
         self.limits, self._secrets, self._pipes = limits, secrets, pipes
         self.sound_languages: set[str] = set()  # Those whose toolchain is known to work here.
         self._launchers: dict[tuple[str, bool], Launcher] = {}  # By language and `is_hidden`.
@@ -36,6 +36,11 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def prepare(self, language: Language) -> None:
+        """Let a launcher get ready in the background."""
+        if (language.name, False) not in self._launchers:
+            self._launchers[language.name, False] = self._new_launcher(language)
+
     def launcher(self, language: Language, *, is_hidden: bool = False) -> Launcher:
         """Return a launcher. One that has run a hidden case never runs a public one again.
 
@@ -45,6 +50,9 @@ class Sandbox:
         if key not in self._launchers:
             public = self._launchers.pop((language.name, False), None)
             self._launchers[key] = public or self._new_launcher(language)
+        started = time.monotonic()
+        self._launchers[key].wait_until_ready()
+        self.seconds_to_start = max(self.seconds_to_start, time.monotonic() - started)
         return self._launchers[key]
 
     def twin(self) -> Sandbox:
@@ -64,8 +72,4 @@ class Sandbox:
         from grader.run.linux.launcher import ForkLauncher
 
         libraries = () if language.tools() else self._libraries
-        started = time.monotonic()
-        launcher = ForkLauncher(language, self._secrets, self.limits, libraries)
-        if libraries:
-            self.seconds_to_load = time.monotonic() - started
-        return launcher
+        return ForkLauncher(language, self._secrets, self.limits, libraries)

@@ -114,6 +114,9 @@ class Launcher:
     protections: tuple[str, ...]  # What a program is kept from, such as "network".
     mechanisms: tuple[str, ...]  # What keeps it from that, such as "seccomp".
 
+    def wait_until_ready(self) -> None:
+        """Wait until it can start a process. Only then are the attributes above known."""
+
     def start(self, job: Job) -> Process:
         raise NotImplementedError
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import _socket  # `socket` takes 2 ms to import, and adds nothing that is needed here.
 import contextlib
 import marshal
 import os
-import socket
 import struct
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -35,30 +35,31 @@ class ForkServer:
     def __init__(self, plan: ServerPlan) -> None:
         """Start one and send it the plan. It is of use only after `wait_until_ready`."""
         self._pid, descriptor = interpreter.fork_server()
-        self.control = socket.socket(fileno=descriptor)
+        self.control = _socket.socket(fileno=descriptor)
         self._confined_pid = 0
         self._child_number = 0
+        self._descriptors: tuple[int, ...] = ()
         with contextlib.suppress(OSError):  # `wait_until_ready` says so.
             self.control.send(marshal.dumps(dict(plan)))
 
     def wait_until_ready(self) -> None:
         """Wait until it has confined itself. Raise StartError if it could not."""
         try:
-            message, rights, _, _ = self.control.recvmsg(4096, 64, socket.MSG_CMSG_CLOEXEC)
+            message, rights, _, _ = self.control.recvmsg(4096, 64, _socket.MSG_CMSG_CLOEXEC)
         except OSError:
             message, rights = b"", []
         if not rights:
-            self.control.close()
-            os.waitpid(self._pid, 0)
+            self.close()
             cause = marshal.loads(message) if message else "its interpreter ended"
             raise StartError(f"The sandbox could not start: {cause}")
         self.mechanisms: tuple[str, ...] = tuple(marshal.loads(message))
-        self._folder, self._requests = struct.unpack("2i", rights[0][2])
-        self.scratch = f"/proc/self/fd/{self._folder}"
+        folder, self._requests = self._descriptors = struct.unpack("2i", rights[0][2])
+        self.scratch = f"/proc/self/fd/{folder}"
 
     def hand_to_child(self, terminal: int, errors: int, link: int) -> None:
         """Give the waiting child its descriptors. It reads its job from `link`."""
-        socket.send_fds(self.control, [b"!"], [terminal, errors, link])
+        descriptors = struct.pack("3i", terminal, errors, link)
+        self.control.sendmsg([b"!"], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)])
 
     def stop_child(self, warm_modules: tuple[str, ...] = ()) -> None:
         """End the present child. The next is forked with these modules loaded."""
@@ -81,7 +82,9 @@ class ForkServer:
 
     def close(self) -> None:
         """Let the server end, and wait until it has cleaned up."""
-        os.close(self._requests)
-        os.close(self._folder)
+        for descriptor in self._descriptors:
+            os.close(descriptor)
         self.control.close()
-        os.waitpid(self._pid, 0)
+        if self._pid:
+            os.waitpid(self._pid, 0)
+        self._pid, self._descriptors = 0, ()

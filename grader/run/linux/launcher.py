@@ -11,6 +11,7 @@ from grader.model.program import Language
 from grader.run import scratch, toolchain
 from grader.run.linux import filters
 from grader.run.linux.fork_server import ForkServer, StartError
+from grader.run.linux.terminal import Terminal
 from grader.run.seam import ENVIRONMENT, Job, Launcher, Process
 from grader.storage import read_bytes
 
@@ -38,19 +39,21 @@ class ForkLauncher(Launcher):
         limits: Limits,
         libraries: tuple[str, ...],
     ) -> None:
-        plan = _plan(language, secrets, limits, libraries)
-        self._server = ForkServer(plan)
-        # Importing pexpect takes about as long as the server needs, so the two overlap.
-        from grader.run.linux.terminal import Terminal
+        self._plan = _plan(language, secrets, limits, libraries)
+        self._server = ForkServer(self._plan)
+        self._warm: set[tuple[str, ...]] = {()}
+        self._is_ready = False
 
+    def wait_until_ready(self) -> None:
+        if self._is_ready:
+            return
         try:
             self._server.wait_until_ready()
         except StartError:  # Namespaces can fail halfway, and there is no way back out of them.
-            plan["namespaces"] = False
-            self._server = ForkServer(plan)
+            self._plan["namespaces"] = False
+            self._server = ForkServer(self._plan)
             self._server.wait_until_ready()
-        self._open_terminal = Terminal
-        self._warm: set[tuple[str, ...]] = {()}
+        self._is_ready = True
         self.scratch, self.mechanisms = self._server.scratch, self._server.mechanisms
         in_force = [name for name, any_of in _PROVIDED_BY.items() if any_of & {*self.mechanisms}]
         self.protections = (*in_force, *_ALWAYS)
@@ -60,7 +63,7 @@ class ForkLauncher(Launcher):
             self._warm.add(job.warm_modules)
             self._server.stop_child(job.warm_modules)
             self._server.await_exit()
-        return self._open_terminal(self._server, job)
+        return Terminal(self._server, job)
 
     def close(self) -> None:
         self._server.close()

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import _socket
 import contextlib
+import functools
 import marshal
 import os
 import select
-import socket
 import termios
 from typing import TYPE_CHECKING, Any
-
-from pexpect.fdpexpect import fdspawn
 
 from grader.errors import GraderError
 from grader.model.limits import MEGABYTE
@@ -45,9 +44,10 @@ class Terminal(Process):
         self._probe = ReadProbe(self._ours, self._theirs)
         self._shared_memory = SharedMemory()
         self._errors, errors = os.pipe()
-        self._link, link = socket.socketpair()
+        self._link, link = _socket.socketpair()
         self._side = {self._errors: bytearray(), self._link.fileno(): bytearray()}
         self._ended: Exit | None = None
+        self._is_quiet = self._has_ended_input = False
         self._poll = select.poll()
         for descriptor in (self._ours, server.control.fileno(), *self._side):
             self._poll.register(descriptor, select.POLLIN)
@@ -62,10 +62,15 @@ class Terminal(Process):
             os.close(errors)
             link.close()
             self._link.sendall(marshal.dumps(dict(_order(job))))
-            self._link.shutdown(socket.SHUT_WR)
+            self._link.shutdown(_socket.SHUT_WR)
         except OSError as error:
             raise GraderError(f"The sandbox stopped working: {error}") from error
-        self._screen: Any = fdspawn(self._ours, use_poll=True)
+
+    @functools.cached_property
+    def _screen(self) -> Any:
+        from pexpect.fdpexpect import fdspawn  # Late, for calls neither type nor print here.
+
+        return fdspawn(self._ours, use_poll=True)
 
     def read(self, timeout: float) -> bytes | None:
         if self._ended:
@@ -74,6 +79,7 @@ class Terminal(Process):
             select.select([], [], [], timeout)
             timeout = 0
         ready = self._poll.poll(timeout * 1000)
+        self._is_quiet = not ready
         if not ready:
             return None if self._ended else b""
         printed = b""
@@ -91,9 +97,11 @@ class Terminal(Process):
         self._send(self._keys_for(data))
 
     def end_input(self) -> None:
+        self._has_ended_input = True
         self._send(CTRL_D)
 
     def offer(self, data: bytes) -> bool:
+        self._has_ended_input |= not data
         was_read = self._probe.offer(self._keys_for(data) if data else CTRL_D)
         self.is_out_of_step = self._probe.was_overtaken
         return was_read
@@ -101,7 +109,7 @@ class Terminal(Process):
     def is_waiting(self) -> bool | None:
         # The order matters: typed text is unread until the reader has woken, and all that
         # a waiting program printed must be taken before we type.
-        if self._ended or _has_data(self._theirs):
+        if self._ended or not self._is_quiet or _has_data(self._theirs):
             return False
         with owner.looking_as(self._user):
             waiting = procfs.waits_for(self._theirs, self._server.processes())
@@ -121,8 +129,9 @@ class Terminal(Process):
         return usage._replace(disk=usage.disk + scratch.size(self._server.scratch))
 
     def finish(self) -> Ending:
+        is_stopped = not self._ended
         try:
-            if not self._ended:
+            if is_stopped:
                 self._server.stop_child()
             status, cpu, memory = self._ended or self._await_end()
         finally:
@@ -134,6 +143,11 @@ class Terminal(Process):
         errors, report = map(bytes, self._side.values())
         if report.startswith(_FAILED_TO_START):
             raise GraderError(f"The program could not be started: {report[4:].decode()}")
+        if is_stopped and self._has_ended_input and not _can_end_input():
+            raise GraderError(
+                "This machine's terminals cannot signal the end of input, as in older gVisor. "
+                "Grade on another, or with --pipes."
+            )
         disk = 0 if self._disk_is_capped else scratch.size(self._server.scratch)
         usage = Usage(cpu=cpu, memory=memory, disk=disk)
         return Ending(exit_status=status, usage=usage, stderr=errors, report=report)
@@ -192,7 +206,23 @@ def _plain_mode(terminal: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, mode)
 
 
-def _has_data(descriptor: int) -> bool:
+@functools.cache
+def _can_end_input() -> bool:
+    """Return whether Ctrl-D reaches a program that reads a terminal."""
+    ours, theirs = os.openpty()
+    try:
+        _plain_mode(theirs)
+        os.set_blocking(theirs, False)
+        os.write(ours, CTRL_D)
+        return _has_data(theirs, within=1) and not os.read(theirs, 1)
+    except OSError:
+        return False
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+def _has_data(descriptor: int, within: float = 0) -> bool:
     poll = select.poll()
     poll.register(descriptor, select.POLLIN)
-    return bool(poll.poll(0))
+    return bool(poll.poll(within * 1000))
