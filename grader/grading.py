@@ -15,6 +15,7 @@ from grader.model.result import Result
 from grader.model.transcript import Transcript
 from grader.model.verdict import Verdict
 from grader.readings import best_reading
+from grader.run.batch import Batcher
 from grader.run.request import Request
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
@@ -55,12 +56,12 @@ def run_program(runner: Runner, suite: Suite, sandbox: Sandbox, jobs: int = 1) -
     def attempt(sandbox: Sandbox, case: Case) -> Transcript:
         return case.kind.run(case, functools.partial(runner.run, sandbox), context)
 
-    schedule = Schedule(attempt, sandbox, jobs)
+    batcher, schedule = Batcher(runner, sandbox), Schedule(attempt, sandbox, jobs)
     runs: dict[str, Transcript] = {}
     # Public cases are done with first, so that nothing of a hidden one can reach their feedback.
     for is_hidden in (False, True):
         if cases := [case for case in suite.cases if case.hidden == is_hidden]:
-            done = run_together(runner, sandbox, cases)
+            done = run_together(batcher, cases)
             runs |= zip((case.name for case in cases), schedule.run(cases, done), strict=True)
             runs |= _followed_up(runner, sandbox, suite, runs, is_hidden=is_hidden)
     return [runs[case.name] for case in suite.cases]

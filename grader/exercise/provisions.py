@@ -12,7 +12,7 @@ from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.run.faked_clock import reads_clock
 from grader.run.inside import LIBRARIES
-from grader.run.runner import Provisions
+from grader.run.request import Provisions
 from grader.shapes import Entry
 
 _FILE_NAME = re.compile(r"[\w /-]+\.[A-Za-z]\w{0,5}")

@@ -116,13 +116,10 @@ class Call(Kind):
         return run_best_form(self.forms, case, execute, count_faults)
 
     def batch_request(self, case: Case) -> Request | None:
-        if case.inputs.lines or case.writes:
-            return None
-        return case.request(script=self.forms[0].script)
+        return None if case.inputs.lines else case.request(script=self.forms[0].script)
 
-    @property
-    def has_other_forms(self) -> bool:
-        return len(self.forms) > 1
+    def is_last_run(self, case: Case, run: Transcript) -> bool:
+        return len(self.forms) == 1
 
     def judge_ending(self, case: Case, golden: Transcript, run: Transcript) -> Finding | None:
         """As for any case, except that a call which exits, with any status, has not returned."""

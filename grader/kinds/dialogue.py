@@ -10,7 +10,7 @@ from grader.compare.ending import shows_crash
 from grader.kinds.snippet import Snippet, load_snippets, run_best_form
 from grader.model.transcript import END_OF_INPUT, Stop, Transcript
 from grader.model.verdict import Aspect, Verdict
-from grader.run.request import Execute
+from grader.run.request import Execute, Request
 from grader.shapes import TEXTS, Entry
 from grader.suite.case import Case, FormsOf, Kind
 from grader.suite.judging import judge
@@ -37,13 +37,19 @@ class Dialogue(Kind):
         return bool(self.fallback)
 
     def run(self, case: Case, execute: Execute, context: Context) -> Transcript:
-        run = execute(case.request(may_read_to_end=END_OF_INPUT in case.golden.typed))
+        run = execute(self.batch_request(case))
         if not _may_want_all_input(case, run):
             return run
         # A loop that never sees the end of input would otherwise use its whole time here.
         brief = case._replace(limits=case.limits._replace(cpu=case.limits.cpu / 4))
         second = execute(brief.request(may_read_to_end=True))
         return run if second.stop or shows_crash(second) else second
+
+    def batch_request(self, case: Case) -> Request:
+        return case.request(may_read_to_end=END_OF_INPUT in case.golden.typed)
+
+    def is_last_run(self, case: Case, run: Transcript) -> bool:
+        return not _may_want_all_input(case, run)
 
     @classmethod
     def follow_up(

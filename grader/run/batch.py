@@ -1,42 +1,119 @@
-"""Makes many calls into one program with few processes. The other side is `inside.batch`."""
+"""Makes many runs of one Python program with few processes. The other side is `inside.batch`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
+from grader.model.limits import Limits
 from grader.model.transcript import Transcript
-from grader.run.inside import BATCH_CUT, BATCH_VOID
+from grader.run.inside import BATCH_CUT, BATCH_UNREAD, BATCH_VOID
+from grader.run.python_source import is_self_contained
 from grader.run.request import Request
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
+from grader.run.self_report import SelfReport
 
-_MOST_CALLS = 2000  # In one process.
-_MOST_FRUITLESS = 2  # Processes in a row that were cut at their first call.
+if TYPE_CHECKING:
+    from grader.run.inside.messages import BatchOrder
+
+_MOST_RUNS = 2000  # In one process.
+_MOST_FRUITLESS = 2  # Processes in a row that were cut at their first run.
 
 
-def run_in_batches(
-    runner: Runner, sandbox: Sandbox, requests: Sequence[Request]
-) -> list[Transcript | None]:
-    """Return a transcript for each call, or None where it must be made in a process of its own.
+class Batcher:
+    """Runs requests together, and remembers if the program has turned out to keep state."""
 
-    The calls may not type or write anything. If one shows that the program keeps state, all get
-    None, so a transcript never depends on the calls before it. The exception is state inside a
-    library: see `Runner.is_self_contained`.
-    """
-    runs: list[Transcript | None] = [None] * len(requests)
-    alike: dict[object, list[int]] = {}
-    for at, request in enumerate(requests):
-        key = request.args, request.files or None, request.time, request.is_hidden
-        alike.setdefault(key, []).append(at)
-    for places in alike.values():
-        fruitless = 0
-        while len(places) > 1 and fruitless < _MOST_FRUITLESS and runner.takes_batches:
-            made, ending = runner.run_batch(sandbox, [requests[at] for at in places[:_MOST_CALLS]])
-            if ending == BATCH_VOID:
-                runner.takes_batches = False
-                return [None] * len(requests)
-            for at, run in zip(places, made, strict=False):
+    def __init__(self, runner: Runner, sandbox: Sandbox) -> None:
+        self._runner, self._sandbox = runner, sandbox
+        source = runner.python_source
+        self._takes_calls = source is not None
+        self._takes_dialogues = bool(source and source.is_self_contained and source.announces_reads)
+
+    def run(self, requests: Sequence[Request]) -> list[Transcript | None]:
+        """Return a transcript for each request, or None where it needs a process of its own.
+
+        If a run shows that the program keeps state, all of its sort get None. So no transcript
+        depends on the runs before it, unless through a library: see `is_independent`.
+        """
+        runs: list[Transcript | None] = [None] * len(requests)
+        alike: dict[object, list[int]] = {}
+        for at, request in enumerate(requests):
+            if self._takes(request):
+                inputs = request.args, request.files or None, request.time
+                alike.setdefault((not request.script, request.is_hidden, inputs), []).append(at)
+        for places in alike.values():
+            for at, run in zip(
+                places, self._run_alike([requests[at] for at in places]), strict=False
+            ):
                 runs[at] = run
-            fruitless = 0 if made else fruitless + 1
-            del places[: len(made) + 1 if ending == BATCH_CUT else len(made)]
-    return runs
+        return [run if self._takes(r) else None for r, run in zip(requests, runs, strict=True)]
+
+    def is_independent(self, request: Request) -> bool:
+        """Return whether a run cannot have met what an earlier one left in a library or a file."""
+        source = self._runner.python_source
+        call = request.script.text.encode() if request.script else b""
+        return bool(source and source.is_self_contained) and is_self_contained(call)
+
+    def _takes(self, request: Request) -> bool:
+        return not request.writes and (
+            self._takes_calls if request.script else self._takes_dialogues
+        )
+
+    def _run_alike(self, requests: list[Request]) -> list[Transcript | None]:
+        """Return the outcomes of the first so many requests, which can share a process."""
+        runs: list[Transcript | None] = []
+        fruitless = 0
+        while len(left := requests[len(runs) :][:_MOST_RUNS]) > 1 and self._takes(left[0]):
+            limits = Limits(*map(min, zip(*(request.limits for request in left), strict=True)))
+            first = left[0]._replace(limits=limits)
+            reports, ending = self._runner.run_batch(
+                self._sandbox, first, self._order(left, limits)
+            )
+            if ending == BATCH_VOID:
+                self._takes_calls &= not first.script
+                self._takes_dialogues &= bool(first.script)
+                break
+            if ending == BATCH_UNREAD:
+                reports *= len(left)
+            runs += map(_as_transcript, left, reports)
+            if ending == BATCH_CUT:
+                runs.append(None)
+            fruitless = 0 if reports else fruitless + 1
+            if fruitless == _MOST_FRUITLESS:
+                break
+        return runs
+
+    def _order(self, requests: list[Request], limits: Limits) -> BatchOrder:
+        """Return the batch, with allowances so small that no run in it can have passed a limit."""
+        return {
+            "runs": [(request.seed, self._task(request)) for request in requests],
+            "load_seconds": limits.cpu / 4,
+            "run_seconds": limits.cpu / 30,
+            "seconds_in_all": limits.cpu / 2,
+            "most_characters": min(limits.lines, limits.output // 20),
+            "most_in_all": limits.output // 8,
+        }
+
+    def _task(self, request: Request) -> object:
+        if request.script:
+            return self._runner.call_order(request.script, request.limits)
+        return [reply.keys() for reply in request.responder.every_reply()]
+
+
+def _as_transcript(request: Request, report: SelfReport) -> Transcript:
+    """Return the run that a request of a batch would have been alone."""
+    replies = (
+        request.responder.every_reply()[: len(report.printed) - 1] if report.printed[1:] else ()
+    )
+    return Transcript(
+        printed=report.printed[: len(replies) + 1],
+        typed=tuple([reply.line for reply in replies]),
+        asked_extra=bool(replies) and replies[-1].is_extra,
+        exit_status=report.exit_status,
+        crash=report.crash,
+        stderr=report.stderr,
+        value=report.value,
+        arguments=report.arguments,
+        call=request.script.text if request.script else "",
+    )

@@ -18,14 +18,16 @@ _STATELESS = {
     *WARM_MODULES, "__future__", "array", "cmath", "datetime", "fractions", "numbers", "statistics",
     "textwrap", "time", "unicodedata",
 }  # fmt: skip
-_UNSEEN_REACH = (b"open", b"__import__", b"__builtins__", b"exec")
+_REACHES_FURTHER = rb"\b(?:open|exec)\s*\(|__(?:import|builtins|del)__"
+# `sys` is harmless where it is only imported, or used for one of these.
+_MORE_OF_SYS = rb"\bsys\b(?![ \t]*[,;#\r\n]|\.(?:exit|stdin|stdout|stderr|maxsize)\b)"
 
 
 class PythonSource(NamedTuple):
-    announces_reads: bool = False  # It reads only through `sys.stdin`.
-    package: str = ""  # The name under which it imports from its own folder, if it does.
-    warm_modules: tuple[str, ...] = ()
-    is_self_contained: bool = False
+    announces_reads: bool  # It reads only through `sys.stdin`.
+    package: str  # The name under which it imports from its own folder, if it does.
+    warm_modules: tuple[str, ...]
+    is_self_contained: bool
 
     @classmethod
     def of(cls, program: Program, files: Mapping[str, bytes], setup: str) -> PythonSource:
@@ -48,10 +50,14 @@ def is_self_contained(source: bytes, own: Collection[str] = ()) -> bool:
 
     `own` names the program's modules. State elsewhere may be a file, or `decimal`'s precision.
     """
-    if any(name in source for name in _UNSEEN_REACH):
+    # Most code has none of these words, and then no pattern need be compiled.
+    if any(word in source for word in (b"open", b"exec", b"__")) and re.search(
+        _REACHES_FURTHER, source
+    ):
         return False
-    modules = PYTHON.imported_modules(source) if b"import" in source else ()
-    return {name.partition(".")[0] for name in modules} <= {"", *own, *_STATELESS}
+    imported = PYTHON.imported_modules(source) if b"import" in source else ()
+    others = {name.partition(".")[0] for name in imported} - {"", *own, *_STATELESS}
+    return not others or (others == {"sys"} and not re.search(_MORE_OF_SYS, source))
 
 
 def _package_name(program: Program, sources: bytes) -> str:

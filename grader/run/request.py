@@ -13,6 +13,17 @@ from grader.run.responder import Responder
 DEFAULT_TIME = 1_736_942_400  # Noon UTC on Wednesday 15 January 2025, in seconds since 1970.
 
 
+class Provisions(NamedTuple):
+    """What an exercise provides to every run of every program."""
+
+    files: FrozenMap[str, str] = FrozenMap()  # They replace the program's copies of them.
+    setup: str = ""  # Python code that runs before every call.
+    own_builtins: tuple[str, ...] = ()  # Python's built-ins that students write themselves.
+    data_files: tuple[str, ...] = ()  # Files that the reference names, and so starts without.
+    reads_clock: bool = False  # Whether the reference does.
+    libraries: tuple[str, ...] = ()  # Modules of the reference's that are loaded in advance.
+
+
 class Script(NamedTuple):
     """Python code that calls into the program, and what to report of it."""
 

@@ -40,6 +40,10 @@ class Responder(ABC):
         """Return all the replies, for a program whose reads cannot be seen."""
 
     @abstractmethod
+    def every_reply(self) -> tuple[Reply, ...]:
+        """Return all that `reply` would, with what follows the planned lines, for a batch."""
+
+    @abstractmethod
     def allow_reading_to_end(self) -> None:
         """Let the program read past the last line, and find the end of input there."""
 
@@ -71,6 +75,11 @@ class ScriptedResponder(Responder):
 
     def replies_in_advance(self) -> tuple[Reply, ...]:
         return tuple(self._replies)
+
+    def every_reply(self) -> tuple[Reply, ...]:
+        if self._may_read_to_end:
+            return *self._replies, *[Reply(END_OF_INPUT)] * _ENDS_OF_INPUT
+        return *self._replies, *[Reply("", is_extra=True)] * _CLOSING_PAUSES
 
     def allow_reading_to_end(self) -> None:
         self._may_read_to_end = True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
 from grader.model.frozen import FrozenMap
@@ -14,30 +14,21 @@ from grader.model.program import Program, ToolRun
 from grader.model.transcript import Crash, Denial, Stop, Transcript
 from grader.run import faked_clock, scratch
 from grader.run.driver import Driver
-from grader.run.inside import BATCH_UNREAD, BATCH_VOID
-from grader.run.inside.messages import BatchOrder, CallOrder
-from grader.run.python_source import PythonSource, is_self_contained
-from grader.run.request import Request, Script
+from grader.run.inside import BATCH_VOID
+from grader.run.python_source import PythonSource
+from grader.run.request import Provisions, Request, Script
 from grader.run.responder import Responder, ScriptedResponder
 from grader.run.sandbox import Sandbox
 from grader.run.seam import Ending, Job, Launcher, PythonJob
 from grader.run.self_report import SelfReport, read_batch, read_report
 from grader.run.toolchain import locate
 
+if TYPE_CHECKING:
+    from grader.run.inside.messages import BatchOrder, CallOrder
+
 _BUILD_LIMITS = Limits(cpu=30, sleep=10, memory=1024)
 _CANNOT_START = (126, 127)  # The exit statuses of a loader or a shell that fails to run a tool.
 _FILE_TOO_LARGE = -25  # The exit status after SIGXFSZ.
-
-
-class Provisions(NamedTuple):
-    """What an exercise provides to every run of every program."""
-
-    files: FrozenMap[str, str] = FrozenMap()  # They replace the program's copies of them.
-    setup: str = ""  # Python code that runs before every call.
-    own_builtins: tuple[str, ...] = ()  # Python's built-ins that students write themselves.
-    data_files: tuple[str, ...] = ()  # Files that the reference names, and so starts without.
-    reads_clock: bool = False  # Whether the reference does.
-    libraries: tuple[str, ...] = ()  # Modules of the reference's that are loaded in advance.
 
 
 class Runner:
@@ -58,18 +49,17 @@ class Runner:
         self._argv: tuple[str, ...] = ()  # Empty for a program that our own interpreter runs.
         self._clock_library = ""
         self._compiled: dict[bool, bytes] = {}  # By whether it was compiled for calls.
-        self._source = PythonSource()
+        self.python_source: PythonSource | None = None
         run_tool = functools.partial(self._run_tool, sandbox)
         built = program.language.make_ready(program, self._files, sandbox.limits.memory, run_tool)
         if not built:
-            self._source = PythonSource.of(program, self._files, provisions.setup)
+            self.python_source = PythonSource.of(program, self._files, provisions.setup)
         elif built.errors:
             self.failed_build = Transcript(stop=Stop.BUILD, stderr=built.errors)
         else:
             self._files, self._argv = dict(built.files), locate(built.run)
             if provisions.reads_clock and faked_clock.reads_clock(program):
                 self._clock_library = faked_clock.find_library()
-        self.takes_batches = not built  # Until one shows that it keeps state.
 
     def run(self, sandbox: Sandbox, request: Request) -> Transcript:
         if self.failed_build:
@@ -89,45 +79,21 @@ class Runner:
         return transcript._replace(files=FrozenMap(texts))
 
     def run_batch(
-        self, sandbox: Sandbox, requests: Sequence[Request]
-    ) -> tuple[list[Transcript], str]:
-        """Make calls in one process. Return the runs of the first so many, and why it ended.
-
-        They must agree in their arguments, files, time and secrecy.
-        """
-        scripts = [(request.seed, request.script) for request in requests if request.script]
-        limits = Limits(*map(min, zip(*(request.limits for request in requests), strict=True)))
-        batch = BatchOrder(
-            calls=[(seed, self._call_order(script, limits)) for seed, script in scripts],
-            load_seconds=limits.cpu / 4,
-            call_seconds=limits.cpu / 30,
-            seconds_in_all=limits.cpu / 2,
-            most_characters=min(limits.lines, limits.output // 20),
-            most_in_all=limits.output // 8,
-        )
-        first = requests[0]._replace(limits=limits, responder=ScriptedResponder())
+        self, sandbox: Sandbox, first: Request, batch: BatchOrder
+    ) -> tuple[list[SelfReport], str]:
+        """Start one process as for `first`. Return the reports of its runs, and how it ended."""
         job, files = self._job(first, batch), self._files_for(first)
         launcher = sandbox.launcher(self.program.language, is_hidden=first.is_hidden)
         with scratch.holding(launcher.scratch, files) as folder:
-            whole, ending = self._drive(launcher, job, first.responder)
+            whole, ending = self._drive(launcher, job, ScriptedResponder())
             has_left_files = not scratch.holds_only(folder, files)
-        compiled, reports, why = read_batch(ending.report, _seal_of(job), files)
-        self._compiled[True] = compiled or self._compiled.get(True, b"")
-        if (
-            whole.stop
-            or whole.output
-            or has_left_files
-            or not (why and len(reports) <= len(scripts))
-        ):
+        compiled, reports, how = read_batch(ending.report, _seal_of(job), files)
+        if compiled:
+            self._compiled[first.script is not None] = compiled
+        # What has reached the terminal belongs to no one run.
+        if whole.stop or whole.output or whole.typed or has_left_files:
             return [], BATCH_VOID
-        if why == BATCH_UNREAD:
-            reports *= len(scripts)
-        pairs = zip(scripts, reports, strict=False)
-        return [_as_transcript(script, report) for (_, script), report in pairs], why
-
-    def is_self_contained(self, call: str) -> bool:
-        """Return whether a call in a batch cannot have been affected by those before it."""
-        return self._source.is_self_contained and is_self_contained(call.encode())
+        return reports, how
 
     def _files_for(self, request: Request) -> dict[str, bytes]:
         """Return the files of a run, without any that the student's own runs may have left."""
@@ -138,7 +104,7 @@ class Runner:
         return own | _as_bytes(request.files)
 
     def _job(self, request: Request, batch: BatchOrder | None = None) -> Job:
-        if self._argv:
+        if not (source := self.python_source):
             memory = request.limits.memory + self.program.language.runtime_memory
             library = self._clock_library
             return Job(
@@ -153,32 +119,33 @@ class Runner:
             args=request.args,
             seed=request.seed,
             time=request.time,
-            package=self._source.package,
+            package=source.package,
             seal=os.urandom(8).hex(),
             cpu_limit=request.limits.cpu,
-            call=self._call_order(request.script, request.limits) if request.script else None,
+            call=self.call_order(request.script, request.limits) if request.script else None,
             batch=batch,
             compiled=self._compiled.get(request.script is not None, b""),
         )
         return Job(
             request.limits,
             python=python,
-            warm_modules=self._source.warm_modules,
-            announces_reads=self._source.announces_reads,
+            warm_modules=source.warm_modules,
+            announces_reads=source.announces_reads,
         )
 
-    def _call_order(self, script: Script, limits: Limits) -> CallOrder:
-        return CallOrder(
-            setup=self._provisions.setup,
-            own_builtins=self._provisions.own_builtins,
-            steps=script.steps,
-            last=script.last,
-            compiled=script.compiled,
-            wanted_arguments=script.wanted_arguments,
-            repeat_within=min(script.repeat_within, limits.cpu),
-            in_between=script.in_between,
-            is_reference=script.is_reference,
-        )
+    def call_order(self, script: Script, limits: Limits) -> CallOrder:
+        """Return a call as the program's process reads it."""
+        return {
+            "setup": self._provisions.setup,
+            "own_builtins": self._provisions.own_builtins,
+            "steps": script.steps,
+            "last": script.last,
+            "compiled": script.compiled,
+            "wanted_arguments": script.wanted_arguments,
+            "repeat_within": min(script.repeat_within, limits.cpu),
+            "in_between": script.in_between,
+            "is_reference": script.is_reference,
+        }
 
     def _drive(
         self, launcher: Launcher, job: Job, responder: Responder
@@ -245,19 +212,6 @@ class Runner:
 
 def _seal_of(job: Job) -> str:
     return job.python.seal if job.python else ""
-
-
-def _as_transcript(script: Script, report: SelfReport) -> Transcript:
-    """Return the run that a call of a batch would have been alone."""
-    return Transcript(
-        printed=(report.printed,),
-        exit_status=1 if report.crash else 0,
-        crash=report.crash,
-        stderr=report.stderr,
-        value=report.value,
-        arguments=report.arguments,
-        call=script.text,
-    )
 
 
 def _as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:

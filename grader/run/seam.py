@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.run.inside import USER_NAME
-from grader.run.inside.messages import BatchOrder, CallOrder
+
+if TYPE_CHECKING:
+    from grader.run.inside.messages import BatchOrder, CallOrder
 
 # What every program sees, whatever the grader's own environment holds.
 ENVIRONMENT = {
@@ -36,7 +38,7 @@ class PythonJob(NamedTuple):
     seal: str  # Goes before its report, so that the program cannot simply write one.
     cpu_limit: float
     call: CallOrder | None  # None to run the whole program.
-    batch: BatchOrder | None  # That call and more, to be made in one process.
+    batch: BatchOrder | None  # Many runs to make in this process.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from grader.model.transcript import Argument, Change, Crash, Denial, Frame, SecondCall
 from grader.model.value import Value
-from grader.run.inside import BATCH_UNREAD
+from grader.run.inside import BATCH_UNREAD, BATCH_VOID
 
 _MOST_FRAMES = 20
 _SHORT_VALUE = 1000  # Characters.
@@ -30,7 +30,9 @@ class SelfReport(NamedTuple):
     keeps_state: bool = False
     place: str = ""  # "LINE FILE", where it was last seen computing.
     is_endless: bool = False  # That place is a loop that is proven never to end.
-    printed: str = ""  # These two are reported only by a call in a batch.
+    # Only a run in a batch reports these:
+    exit_status: int = 0
+    printed: tuple[str, ...] = ("",)
     stderr: str = ""
 
 
@@ -50,11 +52,11 @@ def read_report(report: bytes, seal: str, files: Mapping[str, bytes]) -> SelfRep
 def read_batch(
     report: bytes, seal: str, files: Mapping[str, bytes]
 ) -> tuple[bytes, list[SelfReport], str]:
-    """Return a batch's compiled code, a report for each call, and how it ended, or "" if badly."""
+    """Return a batch's compiled code, a report for each run, and how it ended."""
     compiled, messages = _taken_apart(report, seal)
-    ending = _fields(messages[-1]).get("ending", "") if messages else ""
-    calls = messages if ending == BATCH_UNREAD else messages[:-1]
-    return compiled, [_outcome(_fields(message), files) for message in calls], ending
+    ending = _fields(messages[-1]).get("ending", BATCH_VOID) if messages else BATCH_VOID
+    runs = messages if ending == BATCH_UNREAD else messages[:-1]
+    return compiled, [_outcome(_fields(message), files) for message in runs], ending
 
 
 def _taken_apart(report: bytes, seal: str) -> tuple[bytes, list[str]]:
@@ -77,14 +79,16 @@ def _fields(message: str) -> dict[str, str]:
 
 
 def _outcome(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport:
-    """Return what came of a call."""
+    """Return what came of a run."""
     if len(fields) == 1 and "value" in fields:  # As most do.
         return SelfReport(value=_value(fields["value"]))
+    status, turns = fields.get("status", "")[:3], fields.get("printed", "").split(",")
     return SelfReport(
         crash=_crash(fields, files) if "classes" in fields else None,
         value=_value(fields.get("value")),
         arguments=tuple(filter(None, (_argument(*field) for field in fields.items()))),
-        printed=_written(fields.get("printed", "")).replace("\r\n", "\n"),
+        exit_status=int(status) if status.isascii() and status.isdigit() else 0,
+        printed=tuple([_written(turn).replace("\r\n", "\n") for turn in turns]),
         stderr=_written(fields.get("stderr", "")),
     )
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.compare.wording.model import Wording
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.model.program import Language, Program
-from grader.run.runner import Provisions, Runner
+from grader.run.request import Provisions
 from grader.run.sandbox import Sandbox
 from grader.suite.case import Case
+
+if TYPE_CHECKING:
+    from grader.run.runner import Runner
 
 
 class Skill(NamedTuple):
@@ -76,4 +79,6 @@ class Suite(NamedTuple):
 
     def runner(self, program: Program, sandbox: Sandbox) -> Runner:
         """Return a runner that gives a program what this suite provides."""
+        from grader.run.runner import Runner  # Late, so that a sandbox can start first.
+
         return Runner(program, sandbox, self.provisions)

@@ -197,10 +197,9 @@ class Kind(Configured, ABC):
         """Return the first request that `run` would make, if it can share a process with others."""
         return None
 
-    @property
-    def has_other_forms(self) -> bool:
-        """Whether `run` makes more requests when the answer to that one is wrong."""
-        return False
+    def is_last_run(self, case: Case, run: Transcript) -> bool:
+        """Return whether `run` would ask for no more, after this wrong outcome of that request."""
+        return True
 
     @classmethod
     def follow_up(

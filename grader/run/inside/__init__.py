@@ -8,10 +8,10 @@ fork slower, and a student's file may have any module's name.
 # that prints it gains nothing that calling input() would not give it.
 WAITING = b"\x1b_waiting\x1b\\"
 
-# How a batch of calls ends:
-BATCH_FULL = "full"  # It has made all of its calls, or as many as it has room for.
-BATCH_CUT = "cut"  # The next call must be made alone.
-BATCH_UNREAD = "unread"  # Python cannot read the program, which goes for every call.
+# How a batch ends:
+BATCH_FULL = "full"  # It has made all of its runs, or as many as it has room for.
+BATCH_CUT = "cut"  # The next run must be made alone.
+BATCH_UNREAD = "unread"  # Python cannot read the program, which goes for every run.
 BATCH_VOID = "void"  # All must, for the program keeps state or cannot be watched.
 
 USER_NAME = "student"  # What every program is told, whoever runs it.

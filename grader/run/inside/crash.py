@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import sys
 
 _DENIALS = {
     errno.ENOSPC: "disk",
@@ -44,6 +45,14 @@ def describe(error: BaseException, folder: str) -> dict[str, str]:
         "call line": next((str(line) for path, line, _ in places if path == "<call>"), ""),
         "denial": _denial(error, inside),
     }
+
+
+def exit_status(error: SystemExit) -> int:
+    """Return the status that an exit asks for, and print its message if it has one."""
+    if not isinstance(error.code, int | None):
+        print(error.code, file=sys.stderr)
+        return 1
+    return (error.code or 0) & 0xFF
 
 
 def is_failure_to_call(error: BaseException) -> bool:

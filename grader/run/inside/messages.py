@@ -57,11 +57,11 @@ class CallOrder(TypedDict):
 
 
 class BatchOrder(TypedDict):
-    """Calls to make one after another, and how much they may take."""
+    """Runs to make one after another, and how much they may take."""
 
-    calls: list[tuple[int, CallOrder]]  # Each with its seed.
+    runs: list[tuple[int, object]]  # Each a seed, and a `CallOrder` or a dialogue's replies.
     load_seconds: float  # Of CPU time, as the next two.
-    call_seconds: float
+    run_seconds: float
     seconds_in_all: float
-    most_characters: int  # In the report of one call, with what it printed.
+    most_characters: int  # In the report of one run, with what it printed.
     most_in_all: int

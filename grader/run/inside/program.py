@@ -22,12 +22,15 @@ from grader.run.inside import (
     recursion,
     whereabouts,
 )
-from grader.run.inside.batch import BatchCaller
+from grader.run.inside.batch import Batch
+from grader.run.inside.batched_calls import BatchCaller
+from grader.run.inside.batched_dialogues import run_dialogues
 from grader.run.inside.keyboard import flush
 from grader.run.inside.report import Report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any, NoReturn
 
     from grader.run.inside.messages import BatchOrder, CallOrder
@@ -78,15 +81,14 @@ class Run:
             code = self._code(path, compiled, for_call=call is not None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             self._report.send_code(b"")
-            self.finish({"early": "yes", "ending": BATCH_UNREAD}, error)
+            self.finish({"early": "yes", "status": "1", "ending": BATCH_UNREAD}, error)
         self._name = "submission" if call else "__main__"
-        if not batch:
-            whereabouts.watch(self._folder, cpu_limit, self._report)
         ending = None
         try:
-            module = self._new_module(path, package)
             if batch:
-                BatchCaller(module, code, batch, self.finish, self._report, self._folder).run()
+                self._run_batch(batch, code, call, lambda: self._new_module(path, package))
+            whereabouts.watch(self._folder, cpu_limit, self._report)
+            module = self._new_module(path, package)
             if call:
                 calls.Caller(module, code, call, self.finish).run()
             recursion.count_from_here()
@@ -95,6 +97,14 @@ class Run:
             ending = error
         module = None  # Its objects are to be deleted as at the end of a real run.
         self.finish({}, ending)
+
+    def _run_batch(
+        self, order: BatchOrder, code: Any, call: CallOrder | None, new_module: Callable[[], Any]
+    ) -> NoReturn:
+        batch = Batch(order, self._folder, self._report, self.finish)
+        if call:
+            BatchCaller(new_module(), code, call, batch).run()
+        run_dialogues(code, new_module, batch)
 
     def _new_module(self, path: str, package: str) -> Any:
         """Return the empty module that the program is to run in."""
@@ -136,9 +146,7 @@ class Run:
         whereabouts.stop()
         try:
             if isinstance(error, SystemExit):
-                status = error.code if isinstance(error.code, int) else int(error.code is not None)
-                if not isinstance(error.code, int | None):
-                    print(error.code, file=sys.stderr)
+                status = crash.exit_status(error)
             elif error:
                 status, report = 1, report | crash.describe(error, self._folder)
             if error:
@@ -147,7 +155,7 @@ class Run:
                 self._report.send(report)
             self._shut_down()
         finally:
-            _exit(status & 0xFF)
+            _exit(status)
 
     def _shut_down(self) -> None:
         """Do what a program can notice of the interpreter's ending, and skip the rest."""

@@ -58,9 +58,6 @@ class State:
     def __len__(self) -> int:
         return len(self._parts)
 
-    def includes(self, part: object) -> bool:
-        return id(part) in self._numbers
-
     def is_unchanged(self) -> bool:
         """Return whether every part still holds the very same objects."""
         now = self._read()
