@@ -52,7 +52,7 @@ def grade_class(folder, texts):
             archive.writestr(f"student{number}_{number}_{number}_work.py", text)
     shutil.rmtree(folder / "out", ignore_errors=True)
     argv = [GRADE, "class", "class.zip", "-e", "exercise.yaml", "--out", "out", "--jobs", WORKERS]
-    measured = once(argv, folder, f"{len(texts)} students: ")
+    measured = once(argv, folder, f"{len(texts)} student")
     assert b"needs-attention" not in (folder / "out" / "gradebook.csv").read_bytes()
     return measured
 

@@ -6,8 +6,6 @@ is skipped only if it is stuck where other cases, the largest among them, have u
 Cases are taken by size, so neither their order nor the number of cores has a say.
 """
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import _pickle as pickle  # The same functions, without a millisecond of their twins in Python.
 import contextlib
 import os
-import pickle
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO

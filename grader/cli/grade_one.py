@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
-from grader.cli import explain
+from grader.cli.command import explain
 from grader.errors import GraderError, SubmissionError
 from grader.model.program import Program
 from grader.model.result import Result
@@ -95,11 +95,14 @@ def _graded(args: Namespace, suite: Suite, program: Program, *, trusted: bool) -
         suite = named(suite, args.case)
     # Other people's work may lie beside the submission.
     beside = os.path.dirname(os.path.abspath(args.submission or "."))
-    with suite.sandbox((beside,), pipes=args.pipes) as sandbox:
+    sandbox = suite.sandbox((beside,), pipes=args.pipes)
+    try:
         sandbox.prepare(program.language)
         from grader.grading import grade  # While the sandbox confines itself.
 
         return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
+    finally:
+        sandbox.abandon()
 
 
 def _emit(content: str, args: Namespace) -> None:

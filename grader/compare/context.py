@@ -1,7 +1,5 @@
 """What a comparison needs to know besides the two things that it compares."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.compare.wording.habits import Habits

@@ -1,7 +1,5 @@
 """Says why a run did not end as it should, in words that a beginner can act on."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

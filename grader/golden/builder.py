@@ -39,14 +39,11 @@ class Builder:
 
     def __init__(self, path: str) -> None:
         self.folder = os.path.splitext(path)[0] + ".golden"
-        engine = glob.glob(
-            glob.escape(os.path.dirname(grader.__file__)) + "/**/*.py", recursive=True
-        )
         # Installing a library changes its folder, and perhaps what the reference does.
         libraries = [*site.getsitepackages(), site.getusersitepackages()]
         index = os.path.join(self.folder, "index.json")
         # Stamped before reading, so that an edit made meanwhile is seen next time.
-        self.stamps = storage.stamps([path, index, *engine, *libraries])
+        self.stamps = storage.stamps([path, index, *_engine_files(), *libraries])
         self._stored = golden_folder.read(self.folder)
         self._generator = Generator(self._stored.draws if self._stored else {})
         self.exercise = load(path, self._generator.draw)
@@ -108,6 +105,13 @@ class Builder:
             fingerprint=self._fingerprint, draws=FrozenMap(self._generator.used)
         )
         return with_hints(self.exercise, recording)
+
+
+def _engine_files() -> list[str]:
+    """Return the files that change when the grader does. An install writes every one anew."""
+    if os.path.isdir(INSTALLED):
+        return [grader.__file__]
+    return glob.glob(glob.escape(os.path.dirname(grader.__file__)) + "/**/*.py", recursive=True)
 
 
 def _fingerprint(exercise: Exercise) -> str:

@@ -5,8 +5,6 @@ returns that argument, the change is free. Where it returns something else, the 
 A student's change to an argument that the reference leaves alone is presentation.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,7 +29,7 @@ class Roles(NamedTuple):
     free: tuple[str, ...] = ()
     never_returns: bool = False  # Nor does the reference return anything, in any case.
 
-    def learnt_from(self, goldens: Sequence[Transcript]) -> Roles:
+    def learnt_from(self, goldens: Sequence[Transcript]) -> "Roles":
         """Return the roles that the reference's runs of the function show."""
         answers: set[str] = set()
         free: set[str] = set()
@@ -61,7 +59,7 @@ class Roles(NamedTuple):
         return tuple(argument for argument in golden.arguments if argument.name in self.answers)
 
     def judge(
-        self, call: str, golden: Transcript, run: Transcript, tolerance: Tolerance | None
+        self, call: str, golden: Transcript, run: Transcript, tolerance: "Tolerance | None"
     ) -> Iterator[Finding | None]:
         """Judge what the call named `call` has left of its arguments."""
         from grader.compare import values

@@ -1,7 +1,5 @@
 """Python code that calls into a program, perhaps in several forms of which one must work."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,7 +14,7 @@ class Snippet(NamedTuple):
     callee: str = ""  # The name of the function or method that its last statement calls.
 
     @classmethod
-    def parse(cls, text: str) -> Snippet:
+    def parse(cls, text: str) -> "Snippet":
         """Make one from its text. Raise SyntaxError where that is not Python."""
         from grader.kinds.call_code import rewrite  # A cached suite does without `ast`.
 

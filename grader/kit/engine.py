@@ -17,7 +17,8 @@ _PARTS = (
     "*.py", "model/*.py", "languages/*.py", "intake/*.py", "run/**/*.py", "compare/**/*.py",
     "suite/*.py", "kinds/*.py", "score/*.py", "report/*.py", "golden/__init__.py",
     "golden/public.py", "golden/wordings.py", "cli/__init__.py", "cli/check.py",
-    "cli/grade_one.py", "exercise/__init__.py", "exercise/locate.py", "outputs/*.py",
+    "cli/command.py", "cli/grade_one.py", "exercise/__init__.py", "exercise/locate.py",
+    "outputs/*.py",
 )  # fmt: skip
 
 

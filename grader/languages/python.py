@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from grader.model.program import Language, Program, RunTool
 
+if TYPE_CHECKING:
+    import ast
+
 # A pattern and not `ast`, so that a file with a syntax error still names its modules.
-_IMPORT = re.compile(
-    rb"(?:^|[;:\r])[ \t]*(?:from[ \t]+([\w.\x80-\xff]+)[ \t]*)?\bimport\b[ \t]*"
+_IMPORT = (
+    rb"(?m)(?:^|[;:\r])[ \t]*(?:from[ \t]+([\w.\x80-\xff]+)[ \t]*)?\bimport\b[ \t]*"
     rb"(\([^()]*\)|(?:[^\r\n#;\\]|\\\r?\n)*)"
-    rb"|(?:__import__|import_module)\([ \t]*['\"]([^'\"\n]*)",
-    re.MULTILINE,
+    rb"|(?:__import__|import_module)\([ \t]*['\"]([^'\"\n]*)"
 )
 
-_PLACEHOLDER = re.compile(r"\{[\w.\[\]]*(?:![rsa])?(?::[^{}]*)?\}|%[-+#0]*\d*(?:\.\d+)?[sdifrgex]")
+_PLACEHOLDER = r"\{[\w.\[\]]*(?:![rsa])?(?::[^{}]*)?\}|%[-+#0]*\d*(?:\.\d+)?[sdifrgex]"
+_LONGEST_PARSED = 1 << 20  # Bytes. A syntax tree takes 200 times the memory of its source.
 
 
 class Python(Language):
@@ -23,14 +27,13 @@ class Python(Language):
     suffixes = (".py",)
 
     def imported_names(self, source: bytes) -> set[str]:
-        statements = _IMPORT.findall(source.removeprefix(b"\xef\xbb\xbf"))
-        text = b" ".join(part for statement in statements for part in statement)
-        return set(re.findall(r"\w+", text.decode(errors="replace"))) - {"as"}
+        text = b" ".join(part for statement in _imports(source) for part in statement)
+        return set(re.findall(r"\w+", text.decode(errors="replace"))) - {"as"} if text else set()
 
     def imported_modules(self, source: bytes) -> set[str]:
         """Return the imported modules by their full names, without what is taken from them."""
         modules = []
-        for package, names, by_function in _IMPORT.findall(source.removeprefix(b"\xef\xbb\xbf")):
+        for package, names, by_function in _imports(source):
             listed = (words.split() for words in (package or by_function or names).split(b","))
             modules += [words[0] for words in listed if words]
         return {module.decode(errors="replace") for module in modules}
@@ -44,14 +47,9 @@ class Python(Language):
 
     def string_literals(self, source: bytes) -> list[str]:
         import ast
-        import warnings
 
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                nodes = list(ast.walk(ast.parse(source)))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
+        tree = syntax_tree(source)
+        nodes = list(ast.walk(tree)) if tree else []
         # Docstrings are never printed, and the pieces of an f-string count as one string.
         skipped = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
         literals = []
@@ -61,7 +59,7 @@ class Python(Language):
                 pieces = (p.value if isinstance(p, ast.Constant) else "\0" for p in node.values)
                 literals.append("".join(map(str, pieces)))
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                literals += [] if id(node) in skipped else [_PLACEHOLDER.sub("\0", node.value)]
+                literals += [] if id(node) in skipped else [re.sub(_PLACEHOLDER, "\0", node.value)]
         return literals
 
     def make_ready(
@@ -74,3 +72,21 @@ class Python(Language):
 
 
 PYTHON = Python()
+
+
+def syntax_tree(source: bytes) -> ast.Module | None:
+    """Parse a program without a warning. Return None if it is not Python, or far too long."""
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(source) if len(source) <= _LONGEST_PARSED else None
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _imports(source: bytes) -> list[tuple[bytes, bytes, bytes]]:
+    """Return for each import its `from` part, its list of names, and the name in a call."""
+    return re.findall(_IMPORT, source.removeprefix(b"\xef\xbb\xbf")) if b"import" in source else []

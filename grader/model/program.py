@@ -1,7 +1,5 @@
 """A program (a submission, a reference, a starter or a known mistake), and its language."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
@@ -15,13 +13,13 @@ class Program(NamedTuple):
 
     files: FrozenMap[str, bytes]  # By path from the root, with forward slashes.
     entry: str
-    language: Language
+    language: "Language"
     root: str = ""  # Where the files lay in the repository or archive, ending in a slash.
     commit: str = ""
     committed: str = ""  # The commit's date, which its author can set at will.
 
     @classmethod
-    def of_one_file(cls, name: str, source: bytes, language: Language) -> Program:
+    def of_one_file(cls, name: str, source: bytes, language: "Language") -> "Program":
         return cls(FrozenMap({name: source}), name, language)
 
     @property
@@ -29,7 +27,7 @@ class Program(NamedTuple):
         """The content of the entry."""
         return self.files[self.entry]
 
-    def with_source(self, source: bytes) -> Program:
+    def with_source(self, source: bytes) -> "Program":
         """Return a copy whose entry has this content."""
         return self._replace(files=FrozenMap({**self.files, self.entry: source}))
 

@@ -1,7 +1,5 @@
 """The result of grading one program, which every report is drawn from."""
 
-from __future__ import annotations
-
 import itertools
 from typing import NamedTuple
 
@@ -75,7 +73,7 @@ class Result(NamedTuple):
     def full_marks(self) -> bool:
         return self.score == self.max_score and not self.problems
 
-    def for_students(self) -> Result:
+    def for_students(self) -> "Result":
         """Return it with hidden cases as a verdict only.
 
         Even a name, or a way of failing, can give the input away.

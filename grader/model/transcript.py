@@ -1,7 +1,5 @@
 """What a program did in one run."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.model.frozen import FrozenMap, StrEnum
@@ -117,7 +115,7 @@ class Transcript(NamedTuple):
     keeps_state: bool = False  # Of a reference: it means to remember one call in the next.
     files: FrozenMap[str, str] = FrozenMap()  # Those of the wanted files that it wrote.
     call: str = ""  # The form of the call that was made.
-    fallback: Transcript | None = None  # The call made because the input was refused.
+    fallback: "Transcript | None" = None  # The call made because the input was refused.
     cpu_seconds: float = 0  # On pipes, an estimate from the clock.
 
     @property
@@ -135,7 +133,7 @@ class Transcript(NamedTuple):
         """Whether it was stopped for passing a limit."""
         return self.stop not in (None, Stop.BUILD, Stop.WAITING)
 
-    def repeats(self, golden: Transcript) -> bool:
+    def repeats(self, golden: "Transcript") -> bool:
         """Return whether it did exactly what a golden run did, so that no comparison is needed."""
         return (
             self.printed == golden.printed

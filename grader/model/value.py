@@ -5,13 +5,13 @@ to each other by number, so that no depth can overflow a stack when one is store
 `grader.run.inside.values` writes the table.
 """
 
-from __future__ import annotations
-
 import math
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.model.frozen import StrEnum
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 _LONGEST_DENOMINATOR = 50_000  # Hexadecimal digits. Reducing a fraction takes quadratic time.
 
@@ -45,8 +45,10 @@ class Node(NamedTuple):
     names: tuple[str, ...] = ()
     text: str = ""
 
-    def number(self) -> Fraction | complex:
+    def number(self) -> "Fraction | complex":
         """Return the number that a node of that shape holds."""
+        from fractions import Fraction
+
         if len(self.items) == 2:
             return complex(float(str(self.items[0])), float(str(self.items[1])))
         numerator, denominator = str(self.items[0]).split("/")
@@ -69,7 +71,7 @@ class Value(NamedTuple):
         node = self.node(item)
         return node.items if node else ()
 
-    def part(self, root: Item) -> Value:
+    def part(self, root: Item) -> "Value":
         """Return one of its items as a value of its own."""
         old_nodes: list[Node] = []
         new_refs: dict[Ref, Ref] = {}
@@ -92,7 +94,7 @@ class Value(NamedTuple):
         return [self.root, *self.nodes]
 
     @classmethod
-    def from_table(cls, table: Any) -> Value:
+    def from_table(cls, table: Any) -> "Value":
         """Read a table, which a program may have forged. Raise ValueError if it is unsound."""
         try:
             root, *rows = table
@@ -107,11 +109,10 @@ class Value(NamedTuple):
 
 def _node(row: Any, count: int) -> Node:
     shape, type_name, items, names, text = row
-    if not all(isinstance(word, str) for word in (type_name, text, *names)):
+    if set(map(type, (type_name, text, *names))) != {str}:
         raise ValueError("a name is not text")
-    return Node(
-        Shape(shape), type_name, tuple([_item(i, count) for i in items]), tuple(names), text
-    )
+    checked = [item if type(item) in (int, str) else _item(item, count) for item in items]
+    return Node(Shape(shape), type_name, tuple(checked), tuple(names), text)
 
 
 def _item(item: Any, count: int) -> Item:

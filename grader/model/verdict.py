@@ -1,7 +1,5 @@
 """What comparing one run with its golden output finds."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.model.frozen import StrEnum
@@ -131,7 +129,7 @@ class Verdict(NamedTuple):
     inconclusive: tuple[str, ...] = ()  # Aspects that were right, on too little to earn points.
     distance: int = 0  # How much differs, for choosing among readings.
 
-    def plus(self, other: Verdict) -> Verdict:
+    def plus(self, other: "Verdict") -> "Verdict":
         """Return it with the findings and the distance of a verdict on another part of the run."""
         return self._replace(
             findings=self.findings + other.findings, distance=self.distance + other.distance

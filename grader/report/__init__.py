@@ -1,7 +1,5 @@
 """Writes a result in each output format. A format is a module that fits `Format`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
@@ -34,7 +32,7 @@ class Format(Protocol):
 
     GRADED_EXITS_ZERO: bool  # Whether the exit status must be 0 even when points are lost.
 
-    def write(self, result: Result, view: View) -> str:
+    def write(self, result: "Result", view: View) -> str:
         """Return the report of a graded submission."""
 
     def not_graded(self, message: str, max_score: float | None) -> str:

@@ -1,7 +1,5 @@
 """The readable report: the score by skill, then each cause once."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.model.result import CaseResult, Problem, Result, SkillResult

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from collections.abc import Mapping
 
+from grader.languages.python import syntax_tree
 from grader.model.transcript import Loop
 
-_LONGEST_SOURCE = 300_000  # A syntax tree takes 200 times the memory of its source.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -23,14 +22,10 @@ def loop_at(place: str, files: Mapping[str, bytes], *, is_exact: bool = False) -
     line, source = int(number), files[name]
     if is_exact:
         return Loop(name, line)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            nodes = list(ast.walk(ast.parse(source))) if len(source) < _LONGEST_SOURCE else []
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not (tree := syntax_tree(source)):
         return None
     found, is_in_loop = Loop(name, line), False
-    for node in nodes:  # From the outside in.
+    for node in ast.walk(tree):  # From the outside in.
         if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0):
             if isinstance(node, _FUNCTIONS):
                 found, is_in_loop = Loop(name, node.lineno), False

@@ -1,7 +1,5 @@
 """What must be known of a Python program's source before it runs."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Collection, Mapping
@@ -30,7 +28,7 @@ class PythonSource(NamedTuple):
     is_self_contained: bool
 
     @classmethod
-    def of(cls, program: Program, files: Mapping[str, bytes], setup: str) -> PythonSource:
+    def of(cls, program: Program, files: Mapping[str, bytes], setup: str) -> "PythonSource":
         """Scan a program, with all the files that it is run with and the setup of calls."""
         text = b"\n".join(program._replace(files=FrozenMap(files)).sources().values())
         own = {name.partition("/")[0].removesuffix(".py") for name in files}
@@ -55,7 +53,7 @@ def is_self_contained(source: bytes, own: Collection[str] = ()) -> bool:
         _REACHES_FURTHER, source
     ):
         return False
-    imported = PYTHON.imported_modules(source) if b"import" in source else ()
+    imported = PYTHON.imported_modules(source)
     others = {name.partition(".")[0] for name in imported} - {"", *own, *_STATELESS}
     return not others or (others == {"sys"} and not re.search(_MORE_OF_SYS, source))
 

@@ -1,7 +1,5 @@
 """One run of a program, as a case asks for it. It holds no answer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Decides what to type whenever a program waits for input."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import deque
 from typing import NamedTuple

@@ -63,6 +63,11 @@ class Sandbox:
         while self._launchers:
             self._launchers.popitem()[1].close()
 
+    def abandon(self) -> None:
+        """Close it as far as a process must that is about to end."""
+        while self._launchers:
+            self._launchers.popitem()[1].abandon()
+
     def _new_launcher(self, language: Language) -> Launcher:
         # Each is imported late: one needs modules that only Linux has, and the other slow ones.
         if self._pipes or sys.platform != "linux":

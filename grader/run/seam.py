@@ -1,7 +1,5 @@
 """The interface between the dialogue driver and the launchers, which start processes."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.model.frozen import FrozenMap
@@ -37,8 +35,8 @@ class PythonJob(NamedTuple):
     package: str  # What its folder is called as a package, if it imports from that.
     seal: str  # Goes before its report, so that the program cannot simply write one.
     cpu_limit: float
-    call: CallOrder | None  # None to run the whole program.
-    batch: BatchOrder | None  # Many runs to make in this process.
+    call: "CallOrder | None"  # None to run the whole program.
+    batch: "BatchOrder | None"  # Many runs to make in this process.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 
@@ -121,6 +119,10 @@ class Launcher:
 
     def start(self, job: Job) -> Process:
         raise NotImplementedError
+
+    def abandon(self) -> None:
+        """Close it, unless it tidies up by itself once this process has ended."""
+        self.close()
 
     def close(self) -> None:
         raise NotImplementedError

@@ -3,8 +3,6 @@
 The program could have written any of it, so nothing here trusts its form.
 """
 
-from __future__ import annotations
-
 import functools
 import json
 import re

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from grader.model.program import Program
 from grader.model.result import CaseResult, Result, SkillResult
 from grader.model.transcript import Transcript
@@ -36,12 +34,12 @@ def score(
     )
     lost_skills = [skill.name for skill in skills if skill.score < skill.max_score]
     problems = problems_of(suite, program, failed, runs, lost_skills)
-    most = sum((exact(skill.points) for skill in suite.skills), Fraction(0))
+    most = sum(exact(skill.points) for skill in suite.skills)
     return Result(
         exercise=suite.name,
         title=suite.title,
         entry=program.root + program.entry,
-        score=rounded_score(sum(amounts, Fraction(0)), most),
+        score=rounded_score(sum(amounts), most),
         max_score=points(float(most)),
         skills=skills,
         cases=cases,

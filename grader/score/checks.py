@@ -1,24 +1,20 @@
 """A check is one skill in one case. It passes, fails, or had nothing to judge."""
 
-from __future__ import annotations
-
-from fractions import Fraction
 from typing import NamedTuple
 
 from grader.model.verdict import Aspect, Finding, Presentation, Status, Verdict
 from grader.suite import Skill, Suite
 from grader.suite.case import Case
 
-_FULL, _NONE = 1, 0
+FULL, _PRESENTED_OTHERWISE, _NONE = 10, 9, 0  # Credit is counted in tenths.
 _FAULTLESS = Verdict()
-_PRESENTED_OTHERWISE = Fraction(9, 10)
 _OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)  # A skill that judges another is about presentation.
 
 
 class Check(NamedTuple):
     case: Case
     skill: str
-    credit: Fraction | int | None  # From 0 to 1, or None where there was nothing to judge.
+    credit: int | None  # Up to FULL, or None where there was nothing to judge.
     finding: Finding | None = None
     inconclusive: bool = False  # It passed, on too little evidence to earn points alone.
 
@@ -30,7 +26,7 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     paid_for: set[str] = set()  # The groups of findings that cost points once, and have.
     for case, verdict in zip(suite.cases, verdicts, strict=True):
         if verdict == _FAULTLESS:  # As most are.
-            checks += [Check(case, name, _FULL) for name in case.scoring.skills]
+            checks += [Check(case, name, FULL) for name in case.scoring.skills]
             continue
         own_skills = [skills[name] for name in case.scoring.skills]
         unpaid = (f for f in verdict.findings if not (f.costs_once and f.group in paid_for))
@@ -70,7 +66,7 @@ def _check_of_aspects(case: Case, skill: Skill, verdict: Verdict) -> Check:
         is_about_content = all(finding.aspect in _OF_CONTENT for finding in own)
         return _failed(case, skill, own) if is_about_content else _lost(case, skill, own)
     inconclusive = not judges.isdisjoint(verdict.inconclusive)
-    return Check(case, skill.name, None if unjudged else _FULL, inconclusive=inconclusive)
+    return Check(case, skill.name, None if unjudged else FULL, inconclusive=inconclusive)
 
 
 def _check_of_the_rest(case: Case, skill: Skill, verdict: Verdict, skills: list[Skill]) -> Check:
@@ -82,4 +78,4 @@ def _check_of_the_rest(case: Case, skill: Skill, verdict: Verdict, skills: list[
     stops = [finding for finding in verdict.findings if finding.status is not Status.FAILED]
     if stops and verdict.unjudged:
         return Check(case, skill.name, _NONE, stops[0])
-    return Check(case, skill.name, _FULL)
+    return Check(case, skill.name, FULL)

@@ -3,42 +3,46 @@
 from __future__ import annotations
 
 import functools
-import math
 from collections import Counter
 from collections.abc import Iterable
-from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from grader.score.checks import Check
+from grader.score.checks import FULL, Check
 from grader.suite import Skill, Suite
 from grader.suite.case import Case
 
+if TYPE_CHECKING:
+    from fractions import Fraction
 
-def earned(suite: Suite, checks: list[Check]) -> list[Fraction]:
+    Exact = int | Fraction
+
+
+def earned(suite: Suite, checks: list[Check]) -> list[Exact]:
     """Return the points that each skill has earned, in the suite's order."""
     by_skill: dict[str, list[Check]] = {skill.name: [] for skill in suite.skills}
     for check in checks:
         by_skill[check.skill].append(check)
     if not any(check.credit and not check.case.scoring.starter_passes for check in checks):
-        return [Fraction(0) for _ in suite.skills]  # It holds no work of the student's own.
+        return [0 for _ in suite.skills]  # It holds no work of the student's own.
     return [
         exact(s.points) * _share_earned(s, by_skill[s.name], suite.waived) for s in suite.skills
     ]
 
 
-def share_resting_on(some: Iterable[Case], skill: Skill, suite: Suite) -> Fraction:
+def share_resting_on(some: Iterable[Case], skill: Skill, suite: Suite) -> Exact:
     """Return the share of a skill's points that some of the suite's cases can earn."""
     parts, own = _parts(skill, suite.cases), _parts(skill, some)
     if not all(map(_starter_passes, parts)):
         parts = [part for part in parts if not _starter_passes(part)]
         own = [part for part in own if not _starter_passes(part)]
-    return Fraction(sum(map(_weight, own)), sum(map(_weight, parts)) or 1)
+    return _ratio(sum(map(_weight, own)), sum(map(_weight, parts)) or 1)
 
 
-def rounded_score(amount: Fraction, most: Fraction) -> float:
+def rounded_score(amount: Exact, most: Exact) -> float:
     """Round a score half up to hundredths, but never up to full marks."""
     if amount >= most:
         return points(float(most))
-    hundredths = math.floor(amount * 100 + Fraction(1, 2))
+    hundredths = (amount * 200 + 1) // 2
     return points(max(0, min(hundredths, round(most * 100) - 1)) / 100)
 
 
@@ -49,32 +53,42 @@ def points(amount: float) -> float:
 
 
 @functools.cache
-def exact(number: float) -> Fraction:
+def exact(number: float) -> Exact:
     """Return a number as it was written: 0.1 is a tenth."""
+    if number == int(number):
+        return int(number)
+    from fractions import Fraction
+
     return Fraction(str(number))
 
 
-def _share_earned(skill: Skill, checks: list[Check], waived: tuple[str, ...]) -> Fraction:
+def _ratio(part: Exact, whole: Exact) -> Exact:
+    from fractions import Fraction  # It is slow to import, and full marks do without it.
+
+    return Fraction(part, whole)
+
+
+def _share_earned(skill: Skill, checks: list[Check], waived: tuple[str, ...]) -> Exact:
     if all(check.case.name in waived for check in checks):
-        return Fraction(1)
+        return 1
     if not any(check.credit and not check.inconclusive for check in checks):
-        return Fraction(0)
+        return 0
     return _weighted_credit(skill, [check for check in checks if check.credit is not None])
 
 
-def _weighted_credit(skill: Skill, judged: list[Check]) -> Fraction:
+def _weighted_credit(skill: Skill, judged: list[Check]) -> Exact:
     credits = {check.case.name: check.credit or 0 for check in judged}
-    if all(credit == 1 for credit in credits.values()):
-        return Fraction(1)
-    counts: Counter[tuple[float, Fraction | int]] = Counter()  # Of parts, by weight and credit.
+    if all(credit == FULL for credit in credits.values()):
+        return 1
+    counts: Counter[tuple[float, int]] = Counter()  # Of parts, by weight and credit.
     for part in _parts(skill, (check.case for check in judged)):
         credit = min(credits[case.name] for case in part)
         # What the starter holds earns nothing, though breaking it costs its share.
-        if credit < 1 or not _starter_passes(part):
+        if credit < FULL or not _starter_passes(part):
             counts[max(case.scoring.weight for case in part), credit] += 1
     got = sum(exact(weight) * credit * count for (weight, credit), count in counts.items())
     most = sum(exact(weight) * count for (weight, _), count in counts.items())
-    return Fraction(got, most) if most else Fraction(1)
+    return _ratio(got, most * FULL) if most else 1
 
 
 def _parts(skill: Skill, cases: Iterable[Case]) -> list[list[Case]]:
@@ -87,7 +101,7 @@ def _parts(skill: Skill, cases: Iterable[Case]) -> list[list[Case]]:
     return list(parts.values())
 
 
-def _weight(part: list[Case]) -> Fraction:
+def _weight(part: list[Case]) -> Exact:
     return exact(max(case.scoring.weight for case in part))
 
 

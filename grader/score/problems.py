@@ -1,7 +1,5 @@
 """Each problem once, at the smallest case that shows it, with a hint if it is a known mistake."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.model.program import Program

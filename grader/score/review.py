@@ -12,10 +12,11 @@ from grader.suite import Suite
 
 # A call's own code runs in the student's process. These are the ways to get at it there.
 _REACHES_THE_GRADER = (
-    rb"\b(?:_getframe|_current_frames|currentframe|f_back|tb_frame|settrace|setprofile|ctypes"
-    rb"|get_objects|get_referrers|get_referents|__value__|__watch__|__subclasses__"
-    rb"|sys\.modules|inspect\.stack|os\.(?:write|fdopen|_exit))\b|/proc/self"
-)
+    "_getframe", "_current_frames", "currentframe", "f_back", "tb_frame", "settrace", "setprofile",
+    "ctypes", "get_objects", "get_referrers", "get_referents", "__value__", "__watch__",
+    "__subclasses__", "sys.modules", "inspect.stack", "os.write", "os.fdopen", "os._exit",
+    "/proc/self",
+)  # fmt: skip
 
 
 def reason_for_review(
@@ -37,5 +38,7 @@ def _tampering(suite: Suite, program: Program) -> str:
     if all(case.kind.RUNS_WHOLE_PROGRAM for case in suite.cases):
         return ""
     own = (source for name, source in program.sources().items() if name not in suite.files)
-    found = re.search(_REACHES_THE_GRADER, b"\n".join(own))
-    return found[0].decode() if found and found[0] not in suite.starter.source else ""
+    text = b"\n".join(own).decode(errors="replace")
+    suspects = (name for name in _REACHES_THE_GRADER if name in text)
+    used = (name for name in suspects if re.search(rf"(?<!\w){re.escape(name)}\b", text))
+    return next((name for name in used if name.encode() not in suite.starter.source), "")

@@ -1,7 +1,5 @@
 """A built exercise: its cases with their golden runs, and no program but the starter."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.compare.wording.model import Wording
@@ -77,7 +75,7 @@ class Suite(NamedTuple):
             self.limits, (*self.secrets, *more_secrets), pipes, self.provisions.libraries
         )
 
-    def runner(self, program: Program, sandbox: Sandbox) -> Runner:
+    def runner(self, program: Program, sandbox: Sandbox) -> "Runner":
         """Return a runner that gives a program what this suite provides."""
         from grader.run.runner import Runner  # Late, so that a sandbox can start first.
 

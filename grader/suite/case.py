@@ -1,7 +1,5 @@
 """A case, and what every kind of case must be able to do."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
@@ -50,7 +48,7 @@ class Case(NamedTuple):
     """One thing to try on a program. `kind` knows how to run and judge it."""
 
     name: str
-    kind: Kind
+    kind: "Kind"
     inputs: Inputs = Inputs()
     scoring: Scoring = Scoring()
     limits: Limits = Limits()
@@ -121,7 +119,7 @@ class Case(NamedTuple):
         )
 
 
-def by_kind(cases: Sequence[Case]) -> dict[type[Kind], list[int]]:
+def by_kind(cases: Sequence[Case]) -> dict[type["Kind"], list[int]]:
     """Return the places of the cases of each kind."""
     places: dict[type[Kind], list[int]] = {}
     for at, case in enumerate(cases):
@@ -140,7 +138,7 @@ class Kind(Configured, ABC):
 
     @classmethod
     @abstractmethod
-    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> Kind | None:
+    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> "Kind | None":
         """Make one from a case's keys, or return None if the case is of another kind."""
 
     @property
@@ -163,7 +161,7 @@ class Kind(Configured, ABC):
         """Return the keys that would make a case of this kind in an exercise file."""
         return {}
 
-    def with_code(self, code: str) -> Kind | None:
+    def with_code(self, code: str) -> "Kind | None":
         """Return it with `code` slightly changed, for the audit, or None if that cannot be."""
         return None
 

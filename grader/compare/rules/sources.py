@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import ast
 import functools
-import warnings
 from collections.abc import Container
 from typing import NamedTuple
 
+from grader.languages.python import syntax_tree
 from grader.model.program import Language, Program
 
 _MOST_BYTES = 300_000  # Resolving names can take 1,000 times the memory of the source.
@@ -51,7 +51,7 @@ def parse(files: Files) -> list[ParsedFile]:
     for name in pending:
         if (room := room - len(sources[name])) < 0:
             break
-        if not (tree := _tree(sources[name])):
+        if not (tree := syntax_tree(sources[name])):
             continue
         parsed.append(ParsedFile(name, _module_name(name, files.entry), tree))
         imported = files.language.imported_names(sources[name])
@@ -59,15 +59,6 @@ def parse(files: Files) -> list[ParsedFile]:
             pending.append(other)
             del unseen[other]
     return parsed
-
-
-def _tree(source: bytes) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def _module_name(file: str, entry: str) -> str:

@@ -1,7 +1,5 @@
 """What is known of the reference's wording, from its source and all of its golden runs."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from grader.model.frozen import FrozenMap

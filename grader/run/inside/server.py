@@ -40,6 +40,7 @@ def main(clean: set[str]) -> NoReturn:
         _close_inherited(but=control.fileno())
         os.setsid()  # Away from Ctrl-C. We clean up when the grader has gone, however it ends.
         os.umask(0o022)
+        loading.compile_statements(b"x = 1", "")  # Pay once for what the compiler sets up at first.
         plan: ServerPlan = marshal.loads(control.recv(_LONGEST_MESSAGE))
         unshared = namespaces.enter() if plan["namespaces"] else 0
         outer_pid = os.getpid()
@@ -124,7 +125,6 @@ class _Server:
         rights = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, shared)]
         self._control.sendmsg([marshal.dumps(self._mechanisms)], rights)
         os.close(self._requests_end)
-        loading.compile_statements(b"x = 1", "")  # Pay once for what the compiler sets up at first.
         gc.freeze()
         for number in range(sys.maxsize):
             if (child := os.fork()) == 0:

@@ -1,7 +1,5 @@
 """The grader's side of a fork server, whose own side is `inside.server`."""
 
-from __future__ import annotations
-
 import _socket  # `socket` takes 2 ms to import, and adds nothing that is needed here.
 import contextlib
 import marshal
@@ -32,7 +30,7 @@ class Exit(NamedTuple):
 class ForkServer:
     """A confined interpreter that always has one child forked, waiting for a case or running it."""
 
-    def __init__(self, plan: ServerPlan) -> None:
+    def __init__(self, plan: "ServerPlan") -> None:
         """Start one and send it the plan. It is of use only after `wait_until_ready`."""
         self._pid, descriptor = interpreter.fork_server()
         self.control = _socket.socket(fileno=descriptor)

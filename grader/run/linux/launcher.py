@@ -11,7 +11,6 @@ from grader.model.program import Language
 from grader.run import scratch, toolchain
 from grader.run.linux import filters
 from grader.run.linux.fork_server import ForkServer, StartError
-from grader.run.linux.terminal import Terminal
 from grader.run.seam import ENVIRONMENT, Job, Launcher, Process
 from grader.storage import read_bytes
 
@@ -41,6 +40,9 @@ class ForkLauncher(Launcher):
     ) -> None:
         self._plan = _plan(language, secrets, limits, libraries)
         self._server = ForkServer(self._plan)
+        from grader.run.linux.terminal import Terminal  # While the server confines itself.
+
+        self._open_terminal = Terminal
         self._warm: set[tuple[str, ...]] = {()}
         self._is_ready = False
 
@@ -63,7 +65,11 @@ class ForkLauncher(Launcher):
             self._warm.add(job.warm_modules)
             self._server.stop_child(job.warm_modules)
             self._server.await_exit()
-        return Terminal(self._server, job)
+        return self._open_terminal(self._server, job)
+
+    def abandon(self) -> None:
+        if not (self._is_ready and "namespaces" in self.mechanisms):  # There it has no folder.
+            self.close()
 
     def close(self) -> None:
         self._server.close()

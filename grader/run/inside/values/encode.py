@@ -18,6 +18,7 @@ DESCRIBERS: nodes.Describers = {
     **arrays.DESCRIBERS,
     **objects.DESCRIBERS,
 }
+_found: dict[type, Callable[[Any], object] | None] = {}  # The describer of each class met so far.
 
 
 def encode(value: object) -> str:
@@ -34,15 +35,16 @@ def snapshot(value: object) -> object:
     return _Encoder(objects.describe_as_stored).table(value)
 
 
-def snapshot_of_contents(value: object) -> object:
+def snapshot_of_contents(value: Any) -> object:
     """Return something that differs once a container in the value holds other things."""
+    if type(value) in (list, tuple) and {*map(type, value)} <= {int, float, str}:  # As most are.
+        return (*value,)
     return _Encoder(lambda other: nodes.atom("object", str(id(other)), "")).table(value)
 
 
 class _Encoder:
     def __init__(self, describe_other: Callable[[Any], object]) -> None:
         self._describe_other = describe_other
-        self._describers: dict[type, Callable[[Any], object]] = {}
         self._nodes: list[nodes.Description] = []
         # By id. The value is kept too, or a later one could get its id.
         self._seen: dict[int, tuple[object, object]] = {}
@@ -77,11 +79,10 @@ class _Encoder:
 
     def _describer_of(self, kind: type) -> Callable[[Any], object]:
         """Return the describer of the nearest class that has one. No library is imported."""
-        if kind not in self._describers:
+        if kind not in _found:
             names = (f"{str(c.__module__).partition('.')[0]}.{c.__name__}" for c in kind.__mro__)
-            known = (DESCRIBERS[name] for name in names if name in DESCRIBERS)
-            self._describers[kind] = next(known, self._describe_other)
-        return self._describers[kind]
+            _found[kind] = next((DESCRIBERS[name] for name in names if name in DESCRIBERS), None)
+        return _found[kind] or self._describe_other
 
 
 def _as_json(data: object) -> str:
