@@ -23,7 +23,7 @@ from measure import interleaved, missed, once, target
 from workloads import GRADE, new_text
 
 WORKERS = 2
-RUNS_OF_ONE = 15
+RUNS_OF_ONE = 31
 RUNS_OF_A_CLASS = 3
 REAL_STUDENTS = 1252
 PEER_PATIENCE = 3  # Seconds that the peer gives a program which hangs.
@@ -104,29 +104,29 @@ def one_with_dialogues(folder, _args):
 
 def one_with_calls(count):
     def measure(folder, args):
-        calls.set_up(folder, calls.PLAIN, calls.plain_calls(count, args.seed))
+        calls.set_up(folder, calls.PLAIN, calls.plain_calls(count, args.seed), args.hidden)
         return one_submission(folder, calls.PLAIN)
 
     return measure
 
 
 def one_with_pandas(folder, args):
-    calls.set_up(folder, calls.PANDAS, calls.pandas_calls(20, args.seed))
+    calls.set_up(folder, calls.PANDAS, calls.pandas_calls(20, args.seed), args.hidden)
     return one_submission(folder, calls.PANDAS)
 
 
 def class_with_dialogues(folder, _args):
     workloads.set_up(folder, workloads.FIVE_CASES)
-    return whole_class(folder, [new_text() for _ in range(500)])
+    return whole_class(folder, [new_text() for _ in range(1000)])
 
 
 def class_with_calls(folder, args):
-    calls.set_up(folder, calls.PLAIN, calls.plain_calls(50, args.seed))
-    return whole_class(folder, students(calls.PLAIN, calls.PLAIN_MISTAKES, 500))
+    calls.set_up(folder, calls.PLAIN, calls.plain_calls(50, args.seed), args.hidden)
+    return whole_class(folder, students(calls.PLAIN, calls.PLAIN_MISTAKES, 1000))
 
 
 def class_with_pandas(folder, args):
-    calls.set_up(folder, calls.PANDAS, calls.pandas_calls(10, args.seed))
+    calls.set_up(folder, calls.PANDAS, calls.pandas_calls(10, args.seed), args.hidden)
     return whole_class(folder, students(calls.PANDAS, calls.PANDAS_MISTAKES, 100))
 
 
@@ -153,8 +153,8 @@ ROWS = {
     "One submission, 20 calls": (one_with_calls(20), 0.8, 1.5),
     "One submission, 500 calls": (one_with_calls(500), 0.8, 2),
     "One submission, 20 calls that use pandas": (one_with_pandas, 0.9, 1),
-    "A class of 500, 5 dialogues": (class_with_dialogues, 6, 10),
-    "A class of 500, 50 calls": (class_with_calls, 4, 10),
+    "A class of 1,000, 5 dialogues": (class_with_dialogues, 6, 10),
+    "A class of 1,000, 50 calls": (class_with_calls, 4, 10),
     "A class of 100, 10 calls that use pandas": (class_with_pandas, 3, 10),
     "A real class of 1,252": (real_class, 1.5, 3),
 }
@@ -164,6 +164,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--refactory", type=Path, metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=0, help="draws other calls and students")
+    parser.add_argument("--hidden", action="store_true", help="hide a fifth of the made-up calls")
     parser.add_argument("--only", default="", metavar="TEXT", help="rows with this in their name")
     args = parser.parse_args()
     table = ["| Work | `grade` | Peer | Times as fast | Needed | Goal |", "|---|" + "---:|" * 5]

@@ -102,9 +102,9 @@ def pandas_calls(count, seed):
     return [f"totals({rows()})" if n % 2 else f"best({rows()}, 3)" for n in range(count)]
 
 
-def set_up(folder, reference, calls):
-    """Write an exercise for both tools. For `grade`, every fifth case is hidden."""
-    cases = [{"call": call, "hidden": at % 5 == 4} for at, call in enumerate(calls)]
+def set_up(folder, reference, calls, hides):
+    """Write an exercise for both tools. If it `hides`, every fifth case is hidden for `grade`."""
+    cases = [{"call": call, "hidden": hides and at % 5 == 4} for at, call in enumerate(calls)]
     (folder / "reference.py").write_text(reference)
     (folder / "exercise.yaml").write_text(json.dumps({"reference": "reference.py", "cases": cases}))
     set_up_peer(folder, reference, calls)

@@ -14,10 +14,10 @@ _LONGEST_OUTPUT = 10_000  # Characters. Beside more, a process costs next to not
 def run_together(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcript]:
     """Return, by name, the runs that are as good as those of a process of their own.
 
-    They are made from the smallest case up, so that the order in the exercise has no say.
+    Their order is not that of the exercise, which must have no say.
     """
     short = (case for case in cases if len(case.golden.printed[-1]) < _LONGEST_OUTPUT)
-    asked = [(case, case.kind.batch_request(case)) for case in sorted(short, key=Case.rank)]
+    asked = [(case, case.kind.batch_request(case)) for case in sorted(short, key=_small_first)]
     batched = [(case, request) for case, request in asked if request]
     runs = batcher.run([request for _, request in batched])
     done = {}
@@ -28,6 +28,11 @@ def run_together(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcrip
         ):
             done[case.name] = run
     return done
+
+
+def _small_first(case: Case) -> tuple[int, str]:
+    """Return a quick guess at a case's size, so that a slow one ends a batch late."""
+    return len(case.golden.printed[-1]) + len(case.name), case.name
 
 
 def _is_right(case: Case, run: Transcript) -> bool:

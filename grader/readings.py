@@ -26,11 +26,11 @@ def best_reading(
     for reading in _likeliest_first(suite, runs):
         verdicts, faults, distance = [], 0, 0
         for index, (case, run) in enumerate(zip(suite.cases, runs, strict=True)):
-            key = index, case.expected.index(case.accepted(reading))
+            key = index, case.expected.index(case.accepted(reading)) if reading else 0
             if key not in judged:
                 judged[key] = judge(case, reading, run, contexts[index])
             verdicts.append(judged[key])
-            faults += _faults(case, judged[key])
+            faults += _faults(case, judged[key]) if judged[key].findings else 0
             distance += judged[key].distance
             if (faults, distance) >= least:
                 break
@@ -60,9 +60,10 @@ def _contexts(program: Program, suite: Suite, runs: list[Transcript]) -> list[Co
 
     A public case is not judged by hidden runs, so that it gets the same verdict in the kit.
     """
+    subjects = [case.subject for case in suite.cases]
     by_subject: dict[str, list[tuple[Case, Transcript]]] = {}
-    for case, run in zip(suite.cases, runs, strict=True):
-        by_subject.setdefault(case.subject, []).append((case, run))
+    for subject, case, run in zip(subjects, suite.cases, runs, strict=True):
+        by_subject.setdefault(subject, []).append((case, run))
     spelling = _spelling(suite, runs)
 
     @functools.cache
@@ -70,7 +71,7 @@ def _contexts(program: Program, suite: Suite, runs: list[Transcript]) -> list[Co
         seen = [run for case, run in by_subject[subject] if is_hidden or not case.hidden]
         return Context(suite.wordings.get(subject, Wording()), Habits(program, seen), spelling)
 
-    return [context(case.subject, case.hidden) for case in suite.cases]
+    return list(map(context, subjects, (case.hidden for case in suite.cases)))
 
 
 def _faults(case: Case, verdict: Verdict) -> int:

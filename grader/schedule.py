@@ -50,7 +50,8 @@ class Schedule:
     def run(self, cases: Sequence[Case], done: Mapping[str, Transcript]) -> list[Transcript]:
         """Return a transcript for each case, in their order. Those in `done` have theirs."""
         self._has_finished |= bool(done)
-        by_size = sorted((case for case in cases if case.name not in done), key=Case.rank)
+        left = (case for case in cases if case.name not in done)
+        by_size = sorted(left, key=lambda case: (case.size(), case.name))
         # Other cores may get ahead. Their runs count only where one core would have made them too.
         first_pass = _FirstPass([] if self._runaways else by_size, self._try)
         early = first_pass.run(self._sandbox, self._jobs)

@@ -96,10 +96,6 @@ class Case(NamedTuple):
         """Return a key that sorts small cases first: the length of the input, then the output."""
         return len(self.given), sum(map(len, self.golden.printed))
 
-    def rank(self) -> tuple[tuple[int, int], str]:
-        """Return a key that sorts by size, and has no ties."""
-        return self.size(), self.name
-
     def request(self, *, script: Script | None = None, may_read_to_end: bool = False) -> Request:
         """Return the request for one run that is given this case's inputs."""
         return Request(

@@ -13,9 +13,10 @@ def judge(case: Case, reading: int, run: Transcript, context: Context) -> Verdic
     """Return the verdict against the nearest of the answers that a reading accepts."""
     accepted = case.accepted(reading)
     # A program that spells things otherwise elsewhere may not repeat the reference here.
-    must_compare = context.spelling or case.compare.HAS_LAST_WORD
-    if not must_compare and any(case.kind.is_plainly_right(run, golden) for golden in accepted):
-        return Verdict(inconclusive=case.inconclusive)
+    if not (context.spelling or case.compare.HAS_LAST_WORD):
+        for golden in accepted:
+            if case.kind.is_plainly_right(run, golden):
+                return Verdict(inconclusive=case.inconclusive)
     context = context._replace(
         case_input=case.kind.code or case.inputs.lines,
         given=case.given,

@@ -92,7 +92,14 @@ def _surroundings() -> tuple[object, ...]:
     """Return what a run may replace or close outside the program, and its number of threads."""
     streams = sys.stdin, sys.stdout, sys.stderr
     is_closed = [getattr(stream, "closed", True) for stream in streams]
-    return *streams, *is_closed, builtins.input, builtins.print, _thread._count()
+    return (
+        *streams,
+        *is_closed,
+        builtins.input,
+        builtins.print,
+        len(vars(builtins)),
+        _thread._count(),
+    )
 
 
 class _Timer:

@@ -5,7 +5,6 @@ The grader asks for one only where a program can keep state nowhere but in its o
 
 from __future__ import annotations
 
-import builtins
 import sys
 
 from grader.run.inside import WARM_MODULES, recursion
@@ -37,7 +36,7 @@ def run_dialogues(code: CodeType, new_module: Callable[[], ModuleType], batch: B
             _forget_own_modules(loaded, batch.folder)
         return {}, None
 
-    standard = [builtins, *filter(None, map(sys.modules.get, WARM_MODULES))]
+    standard = filter(None, map(sys.modules.get, WARM_MODULES))
     recursion.count_from_here()
     batch.run(attempt, State(standard, batch.folder).is_unchanged)
 

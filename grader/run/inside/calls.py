@@ -35,14 +35,21 @@ class _Builtins(dict[str, object]):
     never takes the place of the real one.
     """
 
-    def __init__(self, module: ModuleType, written_by_student: tuple[str, ...]) -> None:
-        super().__init__(vars(builtins))
+    def open_to(self, module: ModuleType, written_by_student: tuple[str, ...]) -> None:
         self._program = vars(module)
         for name in written_by_student:
             self.pop(name, None)
 
     def __missing__(self, name: str) -> object:
         return self._program[name]
+
+
+_builtins = _Builtins()
+
+
+def prepare() -> None:
+    """Copy the built-ins. Before a fork that is free, and after one it copies many pages."""
+    _builtins.update(vars(builtins))
 
 
 class Caller:
@@ -53,7 +60,7 @@ class Caller:
     ) -> None:
         self._module, self._finish = module, finish
         self._loader = Loader(module, statements, then=self._after_loading)
-        self._builtins = _Builtins(module, order["own_builtins"])
+        _builtins.open_to(module, order["own_builtins"])
         setup = compile_statements(order["setup"].encode(), "<call>") if order["setup"] else ()
         self._setup = [code for _, _, code in setup]
         self._take(order)
@@ -79,7 +86,7 @@ class Caller:
         self._steps, self._last = code_of_call(order["steps"], order["last"], order["compiled"])
 
     def _new_names(self) -> dict[str, Any]:
-        return {"__name__": "submission", "__builtins__": self._builtins, "__value__": None}
+        return {"__name__": "submission", "__builtins__": _builtins, "__value__": None}
 
     def _run_until_error(self, setup: list[CodeType]) -> list[CodeType]:
         """Run statements of the setup, and return those from the first that fails."""

@@ -78,7 +78,7 @@ def _give_up_root(
     readable: list[str], secrets: list[str], scratch: str, outer_pid: int
 ) -> list[str]:
     """Become another user if we can, and drop every capability that programs can do without."""
-    needs_closed_folders = not all(map(_open_to_all, [*readable, os.path.dirname(scratch)]))
+    needs_closed_folders = not _open_to_all([*readable, os.path.dirname(scratch)])
     if not _become_another_user(scratch, outer_pid):
         kernel.keep_capabilities(0)
         return []
@@ -165,11 +165,8 @@ def _real_path(path: str) -> str:
         os.close(descriptor)
 
 
-def _open_to_all(path: str) -> bool:
-    """Return whether any user may read the path, and pass the folders above it."""
-    if not os.stat(path).st_mode & 0o004:
-        return False
-    while (path := os.path.dirname(path)) != "/":
-        if not os.stat(path).st_mode & 0o001:
-            return False
-    return True
+def _open_to_all(paths: list[str]) -> bool:
+    """Return whether any user may read the paths, and pass the folders above them."""
+    above = {path[:at] for path in paths for at in range(1, len(path)) if path[at] == "/"}
+    can_pass = all(os.stat(folder).st_mode & 0o001 for folder in above)
+    return can_pass and all(os.stat(path).st_mode & 0o004 for path in paths)

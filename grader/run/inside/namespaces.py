@@ -130,7 +130,7 @@ def _mount_proc() -> None:
 
 
 def _within(path: str, folders: list[str]) -> bool:
-    return any(f"{path}/".startswith(f"{folder}/") for folder in folders)
+    return f"{path}/".startswith(tuple([f"{folder}/" for folder in folders]))
 
 
 def _bind(source: str, target: str, read_only: bool) -> None:

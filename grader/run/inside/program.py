@@ -44,6 +44,7 @@ def prepare(clean: set[str]) -> None:
     _ours.append(sys.modules["__main__"])
     patches.install()
     recursion.install()
+    calls.prepare()
     sys.path[0] = ""
     sys.dont_write_bytecode = True
 

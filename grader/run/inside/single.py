@@ -21,6 +21,6 @@ def main(clean: set[str]) -> None:
     except (ImportError, ValueError, OSError):
         pass  # Windows has no such limit, and macOS may refuse it.
     console.install()
-    program.prepare(clean)
     keyboard.install()
+    program.prepare(clean)
     program.Run(os.getcwd(), report).start(**job)

@@ -85,7 +85,8 @@ class State:
         if native.__name__ in _CONSTANT or part is _END or chance.is_shared_generator(part):
             return
         if self._is_from_library(part):
-            if type(part) is type(sys) and part.__name__ in sys.stdlib_module_names:
+            name = part.__name__ if type(part) is type(sys) else ""
+            if name in sys.stdlib_module_names and name != "builtins":  # That is large, and in all.
                 self._watch_library(part)
             return
         if native.__name__ not in _TRANSPARENT or hasattr(type(part), "__del__"):
