@@ -37,7 +37,7 @@ def test_two_hangs_cost_two_cases(exercise, submission):
 
 @linux_only
 def test_a_hang_everywhere_uses_two_limits_and_is_listed_for_review(exercise):
-    result = exercise(numbered(range(10)), SQUARE).grade("input()\n\nwhile True:\n    x = 1")
+    result = exercise(numbered(range(10)), SQUARE).grade("x = len(input())\n\nwhile x:\n    x += 1")
     assert (statuses(result).count("timeout"), statuses(result).count("skipped")) == (2, 8)
     assert "skipped" in result.review
     assert "starts on line 3" in said(result)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 
+from grader.batching import run_together
 from grader.grading import assess, run_program
 from grader.model.program import Program
 from grader.model.transcript import Transcript
+from grader.run.batch import Batcher
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
@@ -21,7 +23,13 @@ class QuickSuite:
 
     def __init__(self, reference: Program, suite: Suite, sandbox: Sandbox) -> None:
         runner = suite.runner(reference, sandbox)
-        cases = [_with_short_limits(case, runner, suite, sandbox) for case in suite.cases]
+        quick = run_together(Batcher(runner, sandbox), suite.cases)
+        cases = [
+            _with_short_limits(
+                case, 0 if case.name in quick else _time(case, runner, suite, sandbox)
+            )
+            for case in suite.cases
+        ]
         self._suite = suite._replace(cases=tuple(sorted(cases, key=Case.size)))
 
     def catches(self, program: Program, sandbox: Sandbox) -> bool | None:
@@ -35,7 +43,11 @@ class QuickSuite:
         if not suite.cases:
             return None
         runs: list[Transcript] = []
+        done = run_together(Batcher(runner, sandbox), suite.cases)
         for case in suite.cases:
+            if case.name in done and done[case.name].repeats(case.golden):
+                runs.append(done[case.name])
+                continue
             alone = suite._replace(cases=(case,))
             runs += run_program(runner, alone, sandbox)
             if assess(runner.program, alone, runs[-1:]).problems:
@@ -48,11 +60,16 @@ class QuickSuite:
         return None
 
 
-def _with_short_limits(case: Case, reference: Runner, suite: Suite, sandbox: Sandbox) -> Case:
-    """Time the reference on a case, and return the case with limits to match."""
+def _time(case: Case, reference: Runner, suite: Suite, sandbox: Sandbox) -> float:
+    """Return the seconds that the reference needs for a case."""
     started = time.monotonic()
     run_program(reference, suite._replace(cases=(case,)), sandbox)
-    allowed = max(_LEAST_SECONDS, _PATIENCE * (time.monotonic() - started))
+    return time.monotonic() - started
+
+
+def _with_short_limits(case: Case, seconds: float) -> Case:
+    """Return the case with limits to match the time that the reference needs."""
+    allowed = max(_LEAST_SECONDS, _PATIENCE * seconds)
     limits = case.limits
     short = limits._replace(cpu=min(limits.cpu, allowed), sleep=min(limits.sleep, allowed))
     return case._replace(limits=short)

@@ -90,11 +90,16 @@ class Search:
             Recorder(*right, exercise.suite, sandbox) for right in exercise.right_programs()
         ]
         seconds = _SECONDS * (10 if exercise.reference.language.tools() else 1)
+        chosen = list(itertools.islice(_distinct(candidates), _MOST_INPUTS))
+        quick = [
+            case._replace(limits=case.limits._replace(cpu=seconds, output=_LONGEST_OUTPUT))
+            for case, _ in chosen
+        ]
+        first_runs = {recorder: recorder.first_runs(quick) for recorder in recorders}
         cases, expected = [], {}
-        for case, origin in itertools.islice(_distinct(candidates), _MOST_INPUTS):
-            quick = case._replace(limits=case.limits._replace(cpu=seconds, output=_LONGEST_OUTPUT))
+        for at, (case, origin) in enumerate(chosen):
             try:
-                answers = [recorder.within_limits(quick, origin) for recorder in recorders]
+                answers = [r.within_limits(quick[at], origin, first_runs[r][at]) for r in recorders]
             except ExerciseError:
                 continue
             name, lines_read = _identity(case), len(answers[0][0].typed)

@@ -16,6 +16,8 @@ from grader.model.program import Program
 from grader.model.transcript import END_OF_INPUT, Crash, Stop, Transcript
 from grader.model.value import Value
 from grader.model.verdict import Cause
+from grader.run.batch import Batcher
+from grader.run.request import Request
 from grader.run.sandbox import Sandbox
 from grader.suite import Hint, Suite
 from grader.suite.case import Answers, Case
@@ -48,10 +50,8 @@ def record(exercise: Exercise) -> Recording:
     with suite.sandbox() as sandbox, sandbox.twin() as other:
         programs = exercise.right_programs()
         recorders = [Recorder(who, program, suite, sandbox) for who, program in programs]
-        by_program = [[recorder.answers(*case) for case in cases] for recorder in recorders]
-        again = Recorder(*programs[0], suite, other)
-        for (case, origin), first in zip(cases, by_program[0], strict=True):
-            again.confirm(case, origin, first)
+        by_program = [recorder.answers(cases) for recorder in recorders]
+        Recorder(*programs[0], suite, other).confirm(cases, by_program[0])
     expected = {
         case.name: by_reading(answers, len(exercise.readings))
         for case, *answers in zip(suite.cases, *by_program, strict=True)
@@ -87,34 +87,58 @@ class Recorder:
     def __init__(self, who: str, program: Program, suite: Suite, sandbox: Sandbox) -> None:
         self._who = who
         self._source = b"".join(program.sources().values()).decode(errors="replace")
-        self._execute = functools.partial(suite.runner(program, sandbox).run, sandbox)
+        runner = suite.runner(program, sandbox)
+        self._execute = functools.partial(runner.run, sandbox)
+        self._batcher = Batcher(runner, sandbox)
 
-    def answers(self, case: Case, origin: Origin) -> Answers:
-        """Return its answers, under generous limits."""
-        return self.within_limits(case._replace(limits=for_reference(case.limits)), origin)
+    def answers(self, cases: list[tuple[Case, Origin]]) -> list[Answers]:
+        """Return its answers to each case, under generous limits."""
+        roomy = [case._replace(limits=for_reference(case.limits)) for case, _ in cases]
+        origins = (origin for _, origin in cases)
+        return list(map(self.within_limits, roomy, origins, self.first_runs(roomy)))
 
-    def confirm(self, case: Case, origin: Origin, first: Answers) -> None:
+    def confirm(self, cases: list[tuple[Case, Origin]], answers: list[Answers]) -> None:
         """Check that it does the same again, in a time that leaves room for a slower program."""
-        limits = with_room(case.limits, first)
-        limits = limits._replace(cpu=limits.cpu / _HEADROOM)
-        second = self.within_limits(case._replace(limits=limits), origin)
-        if not all(any(_is_same(run, other) for other in second) for run in first):
-            fault = (
-                "is not repeatable: two runs differ. Look for timings, memory addresses or "
-                "os.urandom. The date and Python's `random` are fixed for you."
-            )
-            raise self._refusal(case, origin, fault)
+        tight = [
+            _with_headroom(case, first) for (case, _), first in zip(cases, answers, strict=True)
+        ]
+        for at, first_run in enumerate(self.first_runs(tight)):
+            case, origin = tight[at], cases[at][1]
+            second = self.within_limits(case, origin, first_run)
+            if not all(any(_is_same(run, other) for other in second) for run in answers[at]):
+                fault = (
+                    "is not repeatable: two runs differ. Look for timings, memory addresses or "
+                    "os.urandom. The date and Python's `random` are fixed for you."
+                )
+                raise self._refusal(case, origin, fault)
 
-    def within_limits(self, case: Case, origin: Origin) -> Answers:
-        """Return its answers, under the case's own limits."""
+    def first_runs(self, cases: list[Case]) -> list[Transcript | None]:
+        """Return each case's first run, where it can be made together with others."""
+        asked = {at: case.kind.record_request(case) for at, case in enumerate(cases)}
+        safe = {at: r for at, r in asked.items() if r and self._batcher.is_independent(r)}
+        runs = dict(zip(safe, self._batcher.run(list(safe.values())), strict=True))
+        return list(map(runs.get, asked))
+
+    def within_limits(self, case: Case, origin: Origin, first_run: Transcript | None) -> Answers:
+        """Return its answers, under the case's own limits. `first_run` is from `first_runs`."""
+        made = [first_run] if first_run else []
+
+        def execute(request: Request) -> Transcript:
+            return made.pop() if made else self._execute(request)
+
         try:
-            runs = case.kind.record(case, self._execute, functools.partial(_fault, case, origin))
+            runs = case.kind.record(case, execute, functools.partial(_fault, case, origin))
         except UnsoundRunError as fault:
             raise self._refusal(case, origin, str(fault)) from None
         return _distinct([_as_golden(case, run, self._source) for run in runs])
 
     def _refusal(self, case: Case, origin: Origin, fault: str) -> ExerciseError:
         return ExerciseError(f'{origin.place}, case "{case.name}": {self._who} {fault}')
+
+
+def _with_headroom(case: Case, answers: Answers) -> Case:
+    limits = with_room(case.limits, answers)
+    return case._replace(limits=limits._replace(cpu=limits.cpu / _HEADROOM))
 
 
 def _fault(case: Case, origin: Origin, run: Transcript) -> str:

@@ -76,6 +76,10 @@ class Call(Kind):
             return None  # They would have to change in step.
         return Call(forms=(Snippet.parse(code),), roles=self.roles)
 
+    def record_request(self, case: Case) -> Request | None:
+        script = self._forms_with(repeat_within=0, is_reference=True)[0].script
+        return None if case.inputs.lines else case.request(script=script)
+
     def record(self, case: Case, execute: Execute, fault_in: FaultIn) -> list[Transcript]:
         run = self._first_sound_run(case, execute, fault_in)
         runs = [run]

@@ -36,6 +36,9 @@ class Dialogue(Kind):
     def needs_python(self) -> bool:
         return bool(self.fallback)
 
+    def record_request(self, case: Case) -> Request:
+        return case.request(may_read_to_end=True)
+
     def run(self, case: Case, execute: Execute, context: Context) -> Transcript:
         run = execute(self.batch_request(case))
         if not _may_want_all_input(case, run):

@@ -163,6 +163,10 @@ class Kind(Configured, ABC):
 
     # Building.
 
+    def record_request(self, case: Case) -> Request | None:
+        """Return the first request that `record` would make, if it can share a process."""
+        return None
+
     def record(self, case: Case, execute: Execute, fault_in: FaultIn) -> list[Transcript]:
         """Run a right program, and return every answer that it shows to be right.
 

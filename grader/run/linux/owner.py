@@ -37,15 +37,19 @@ def looking_as(user: int | None) -> Iterator[None]:
 @contextlib.contextmanager
 def acting_as(user: int) -> Iterator[None]:
     """Have only this user's rights over files, in this thread only."""
-    from grader.run.inside import kernel
-
     try:
-        kernel.call("setfsgid", user)
-        kernel.call("setfsuid", user)
+        _open_files_as(user, user)
         yield
     finally:
-        kernel.call("setfsuid", os.geteuid())
-        kernel.call("setfsgid", os.getegid())
+        _open_files_as(os.geteuid(), os.getegid())
+
+
+def _open_files_as(user: int, group: int) -> None:
+    from grader.run.inside import kernel
+
+    with contextlib.suppress(OSError):  # Only gVisor fails, which lacks both. There we stay root.
+        kernel.call("setfsgid", group)
+        kernel.call("setfsuid", user)
 
 
 @functools.cache
