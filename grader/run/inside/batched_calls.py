@@ -24,7 +24,7 @@ class BatchCaller(Caller):
     def __init__(
         self, module: ModuleType, statements: list[Statement], order: CallOrder, batch: Batch
     ) -> None:
-        super().__init__(module, statements, order, batch.give_up)
+        super().__init__(module, statements, order, finish=batch.give_up, send=batch.give_up)
         self._batch = batch
 
     def _after_loading(self) -> NoReturn:

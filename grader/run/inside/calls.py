@@ -56,8 +56,14 @@ class Caller:
     """Runs the setup, loads the program, and makes the call."""
 
     def __init__(
-        self, module: ModuleType, statements: list[Statement], order: CallOrder, finish: Finish
+        self,
+        module: ModuleType,
+        statements: list[Statement],
+        order: CallOrder,
+        finish: Finish,
+        send: Callable[[dict[str, str]], object],
     ) -> None:
+        self._send = send
         self._module, self._finish = module, finish
         self._loader = Loader(module, statements, then=self._after_loading)
         _builtins.open_to(module, order["own_builtins"])
@@ -116,7 +122,8 @@ class Caller:
         if self._order["is_reference"] and self._state() != state:
             report["keeps state"] = "yes"
         elif process_time() < self._order["repeat_within"] and not Keyboard.has_read:
-            self._repeat(report)
+            self._send(report)  # Now, so that nothing in the calls that follow can lose it.
+            report = self._repeat(report["value"])
         self._finish(report, None)
 
     def _call(self, setup: list[CodeType]) -> tuple[dict[str, str], BaseException | None]:
@@ -143,8 +150,9 @@ class Caller:
         for code in (*setup, self._steps):
             exec(code, names)
 
-    def _repeat(self, report: dict[str, str]) -> None:
-        """Make the call again, unseen, and add to the report if it then gives something else."""
+    def _repeat(self, first_value: str) -> dict[str, str]:
+        """Make the call again, unseen, and return a report if it then gives something else."""
+        report: dict[str, str] = {}
 
         def give_up(*_: object) -> NoReturn:
             self._screen.show()
@@ -159,12 +167,13 @@ class Caller:
         try:
             self._prepare(names := self._new_names(), self._setup, lambda _, argument: argument)
             exec(self._last, names)
-            if (value := encode(names["__value__"])) != report["value"]:
+            if (value := encode(names["__value__"])) != first_value:
                 report["second value"] = value
         except BaseException as error:
             report["second error"] = type(error).__name__
         Keyboard.instead = None
         self._screen.show()
+        return report
 
     def _call_in_between(self, give_up: Callable[..., NoReturn]) -> None:
         """Make another case's call. Whatever goes wrong in it is left for that case to find."""

@@ -36,7 +36,7 @@ class Prover:
         self._loops: dict[str, list[range]] = {}  # By file, the lines of each `while` loop.
         self._followed: dict[FrameType, Any] = {}  # With the `f_trace` that each had.
         self._seen: dict[tuple[FrameType, range], dict[object, State]] = {}
-        self._budget = 0
+        self._budget, self._last_step = 0, -1
 
     def follow(self, frame: FrameType | None) -> None:
         """Try for a proof in this frame or one that called it, once the signal handler returns."""
@@ -51,6 +51,7 @@ class Prover:
             self._budget = _BUDGET
             for frame in self._followed:
                 frame.f_trace = self._on_line
+                frame.f_trace_opcodes = True  # `while True: pass` never starts a line.
             sys.settrace(_ignore)
 
     def stop(self) -> None:
@@ -58,17 +59,21 @@ class Prover:
             sys.settrace(None)
             sys.setprofile(None)
             for frame, before in self._followed.items():
-                frame.f_trace = before
-            self._followed, self._seen = {}, {}
+                frame.f_trace, frame.f_trace_opcodes = before, False
+            self._followed, self._seen, self._last_step = {}, {}, -1
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> None:
         try:
             sys.setprofile(self._on_call)  # Not earlier, or it would see the signal handler.
             self._budget -= 1
-            if event == "return" or self._budget < 0:  # A `yield` is a return too.
+            if self._budget < 0:
                 self.stop()
-            elif event == "line":
+            elif event == "return":  # A `yield` is one too, and its consumer may be moving on.
+                self._seen = {key: seen for key, seen in self._seen.items() if key[0] is not frame}
+            elif event == "line" or (event == "opcode" and frame.f_lasti == self._last_step):
+                frame.f_trace_opcodes = event == "opcode"
                 self._at_line(frame)
+            self._last_step = frame.f_lasti if event == "opcode" else -1
         except Exception:  # The state is opaque or too large, or the stack is nearly full.
             self.stop()
 

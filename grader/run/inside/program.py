@@ -91,7 +91,7 @@ class Run:
             whereabouts.watch(self._folder, cpu_limit, self._report)
             module = self._new_module(path, package)
             if call:
-                calls.Caller(module, code, call, self.finish).run()
+                calls.Caller(module, code, call, self.finish, self._report.send).run()
             recursion.count_from_here()
             exec(code, vars(module))
         except BaseException as error:
