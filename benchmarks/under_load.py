@@ -19,7 +19,7 @@ QUICK = [
 ]
 RUNAWAY = [
     RIGHT.replace("continue", "while True: pass"),
-    "while True: pass",
+    "n = 1\nwhile n: n += 1",
     "import time; time.sleep(999)",
     "while True: print('x' * 50)",
     "x = []\nwhile True: x.append(bytes(range(256)) * 4000)",

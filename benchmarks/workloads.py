@@ -37,15 +37,6 @@ for number, case in enumerate(CASES):
     setattr(Tests, f"test_{number}", make(*case))
 JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Tests))
 """
-CHECK50 = """
-@check50.check()
-def case_{number}():
-    "case {number}"
-    program = check50.run("{python} nim.py")
-    for line in {lines}:
-        program.stdin(line, prompt=True)
-    program.stdout({tree!r}, regex=False).exit(0)
-"""
 
 
 def new_text(source=None):
@@ -54,25 +45,20 @@ def new_text(source=None):
 
 
 def set_up(folder, cases):
-    """Write the cases for `grade`, gradescope-utils and check50."""
+    """Write the cases for `grade` and gradescope-utils."""
     exercise = {
         "reference": str(REFERENCE),
         "compare": {"labels": {"level": ["MAX", "MIN"]}},
         "cases": [{"input": lines} for lines in cases],
     }
     (folder / "exercise.yaml").write_text(json.dumps(exercise))
-    expected, checks = [], "import check50\n"
-    for number, lines in enumerate(cases):
+    expected = []
+    for lines in cases:
         typed = "\n".join(lines) + "\n"
         done = subprocess.run(
             [sys.executable, REFERENCE], input=typed, text=True, capture_output=True
         )
         expected.append([typed, done.stdout])
-        tree = done.stdout.rpartition(": ")[2]
-        checks += CHECK50.format(number=number, python=sys.executable, lines=lines, tree=tree)
     (folder / "expected.json").write_text(json.dumps(expected))
     (folder / "gradescope.py").write_text(GRADESCOPE)
-    (folder / "checks").mkdir()
-    (folder / "checks" / "__init__.py").write_text(checks)
-    (folder / "checks" / ".cs50.yml").write_text("check50: true\n")
     (folder / "work").mkdir()

@@ -1,5 +1,6 @@
 """A score depends only on the submission and the exercise, and hidden inputs stay hidden."""
 
+import contextlib
 import json
 import os
 import random
@@ -119,9 +120,27 @@ JAVA = """public class Main { public static void main(String[] a) {
 MIXED = {
     "right.py": (SQUARE, 100),
     "heavy.py": ("import numpy\nn = int(input())\nwhile n == 3: pass\nprint(n * n)", 87.5),
-    "most.py": ("n = int(input())\nwhile n % 4: pass\nprint(n * n)", 25),
+    "most.py": ("n = int(input())\nwhile n % 4: n += 4\nprint(n * n)", 25),
     "java.java": (JAVA, 75),
 }
+
+
+def outcome(result):
+    """What a student is told, in a form that does not depend on the order of the cases."""
+    cases = {case["name"]: (case["status"], case["message"]) for case in result["cases"]}
+    return result["score"], cases, result["problems"], result["needs_review"]
+
+
+@contextlib.contextmanager
+def busy_cores():
+    loop = [sys.executable, "-c", "import time\nwhile time.process_time() < 60: pass"]
+    others = [subprocess.Popen(loop) for _ in range(2)]
+    try:
+        yield
+    finally:
+        for other in others:
+            other.kill()
+            other.wait()
 
 
 @linux_only
@@ -133,16 +152,18 @@ def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
     shuffled = exercise(numbered(random.Random(0).sample(range(8), 8), limits), SQUARE)
     for name, (source, _) in MIXED.items():
         write(tmp_path / "class" / name, source)
-    wanted = {name.partition(".")[0]: score for name, (_, score) in MIXED.items()}
-    # Four workers are also more load than a small machine has cores for.
-    for path, jobs in ((made.path, 1), (shuffled.path, 4)):
-        cli("class", tmp_path / "class", "-e", path, "--out", tmp_path / f"out{jobs}", "-j", jobs)
-        assert scores_in(tmp_path / f"out{jobs}") == wanted
     assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    cli("class", tmp_path / "class", "-e", made.path, "--out", tmp_path / "one", "-j", 1)
+    with busy_cores():
+        cli("class", tmp_path / "class", "-e", shuffled.path, "--out", tmp_path / "four", "-j", 4)
     for name, (_, score) in MIXED.items():
         work = tmp_path / "class" / name
-        assert cli_json(work, "-e", made.path)["score"] == score
-        assert f"scores {score} /" in run([sys.executable, tmp_path / "kit/check.py", work]).stdout
+        alone = outcome(cli_json(work, "-e", made.path))
+        assert alone[0] == score
+        in_kit = run([sys.executable, tmp_path / "kit/check.py", work, "--format", "json"]).stdout
+        stored = (tmp_path / out / f"students/{work.stem}.json" for out in ("one", "four"))
+        for text in (in_kit, *(path.read_text() for path in stored)):
+            assert outcome(json.loads(text)) == alone
 
 
 @needs("cc")
