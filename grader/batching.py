@@ -21,10 +21,9 @@ def run_together(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcrip
     batched = [(case, request) for case, request in asked if request]
     runs = batcher.run([request for _, request in batched])
     done = {}
-    for (case, request), run in zip(batched, runs, strict=True):
+    for (case, _), run in zip(batched, runs, strict=True):
         if run and (
-            _is_right(case, run)
-            or (batcher.is_independent(request) and case.kind.is_last_run(case, run))
+            _is_right(case, run) or (batcher.is_independent and case.kind.is_last_run(case, run))
         ):
             done[case.name] = run
     return done

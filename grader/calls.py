@@ -47,9 +47,7 @@ class Calls:
         batcher = Batcher(runner, sandbox)
         runs, runaways = [], 0
         for at, (request, run) in enumerate(zip(requests, batcher.run(requests), strict=True)):
-            if run and (
-                batcher.is_independent(request) or (expected and run.repeats(expected[at]))
-            ):
+            if run and (batcher.is_independent or (expected and run.repeats(expected[at]))):
                 runs.append(run)
             elif runaways < _MOST_RUNAWAYS:
                 runs.append(runner.run(sandbox, request))

@@ -77,6 +77,15 @@ def test_calls_that_keep_nothing_share_one_process(exercise, monkeypatch, proces
         ("d = {'a': 0}\ndef f(n):\n  if 'a' in d: d['b'] = d.pop('a'); return [n]", 0),
         ("def f(n):\n  print(n, file=open('k', 'a'))\n  return list(map(int, open('k')))", 0),
         ("def f(n):\n  import helper\n  helper.k.append(n); return helper.k", 0),
+        (
+            "from decimal import getcontext as c\ndef f(n): p = c().prec; c().prec = 3; return [n * (p == 3)]",
+            0,
+        ),
+        (
+            "import sys\ndef f(n): p = sys.getrecursionlimit(); sys.setrecursionlimit(5000); return [n * (p == 5000)]",
+            0,
+        ),
+        ("def f(n):\n  import statistics as s; s.k = getattr(s, 'k', []) + [n]; return s.k", 0),
         # It keeps something, and is right all the same.
         ("import functools\nf = functools.cache(lambda n: [n])", 100),
         ("calls = 0\ndef f(n):\n  global calls; calls += 1; return [n]", 100),
@@ -93,6 +102,30 @@ def test_calls_that_keep_nothing_share_one_process(exercise, monkeypatch, proces
 def test_what_a_call_leaves_never_reaches_the_next(exercise, monkeypatch, source, score):
     made = exercise(f"{CALLS}\nfiles: [helper.py]", F, helper_py="k = []")
     assert both_ways(made, source, monkeypatch).score == score
+
+
+def test_one_cases_replacement_does_not_reach_another(exercise):
+    roll = "def roll():\n  import random; return random.randint(1, 10**6)"
+    mocked = "'import random; random.randint = max; roll()'"
+    made = exercise(
+        f"cases: [{{call: {mocked}}}, {{call: roll() + $n, each: {{n: [0, 0.0]}}}}]", roll
+    )
+    assert [case.golden.value.root == 10**6 for case in made.suite.cases] == [True, False, False]
+    assert (
+        made.grade(f"calls = []\n{roll.replace('import', 'calls.append(1); import')}").score == 100
+    )
+
+
+def test_an_endless_loop_that_prints_is_told_so_in_every_case(exercise):
+    result = exercise(DIALOGUES, DOUBLE).grade("n = int(input('n: '))\nwhile n: print(n)")
+    assert (statuses(result), result.review) == (["output-limit"] * 4, "")
+
+
+def test_the_search_for_a_proof_leaves_no_tracing_on(exercise):
+    slow = "import sys\ndef work():\n  for _ in range(10**6): pass\n  return getattr(sys, 'gettrace')()"
+    made = exercise("cases: [{input: [1]}]\nfiles: [helper.py]", DOUBLE, helper_py=slow)
+    source = "import helper\non = True\nwhile on: on = False; assert not helper.work()"
+    assert made.grade(f"{source}\n{DOUBLE}").score == 100
 
 
 def test_what_a_library_remembers_costs_nothing(exercise):
@@ -113,6 +146,7 @@ def test_what_a_library_remembers_costs_nothing(exercise):
         ("import sys\nprint('n: ', end='')\nprint(2 * int(sys.stdin.read(1)))", 100, True),
         (f"class A:\n  def __del__(self): print(7)\na = A()\n{DOUBLE}", 0, False),
         ("import math\nmath.k = getattr(math, 'k', 0) + int(input('n: '))\nprint(2 * math.k)", 100, False),
+        ("import time\ntime.time = time.time()\n" + DOUBLE, 100, False),
         (f"import os\n{DOUBLE}", 100, False),
         (f"{DOUBLE}; input(); input()", 0, False),
     ],
@@ -184,6 +218,8 @@ def test_a_loop_that_repeats_its_state_is_stopped_at_once(exercise, loop):
     [
         "it = iter(range(10**6))\nwhile next(it, None) is not None: pass",
         "import random\nwhile random.random() > 1e-6 * 2: pass",
+        "import numpy\nfor _ in range(9):\n  while numpy.random.rand() > 5e-5: pass",
+        "import random\nfor _ in range(9):\n  while sum(map(random.getrandbits, [15])): pass",
         "from time import monotonic\nend = monotonic() + 0.06\nwhile monotonic() < end: pass",
         "for _ in [0] * 500000:\n  on = True\n  while on: on = False",
         "def ones():\n  while True: yield 1\nsum(zip(ones(), range(500000)).__next__()) + sum(a for a, _ in zip(ones(), range(500000)))",

@@ -115,7 +115,7 @@ class Recorder:
     def first_runs(self, cases: list[Case]) -> list[Transcript | None]:
         """Return each case's first run, where it can be made together with others."""
         asked = {at: case.kind.record_request(case) for at, case in enumerate(cases)}
-        safe = {at: r for at, r in asked.items() if r and self._batcher.is_independent(r)}
+        safe = {at: r for at, r in asked.items() if r and self._batcher.is_independent}
         runs = dict(zip(safe, self._batcher.run(list(safe.values())), strict=True))
         return list(map(runs.get, asked))
 

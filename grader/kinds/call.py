@@ -222,7 +222,8 @@ def _calls_in_between(cases: Sequence[Case]) -> dict[str, str]:
     """
     by_subject: dict[str, list[Case]] = {}
     for case in cases:
-        if not (case.private or case.writes or case.inputs.files):
+        may_replace = "import" in case.kind.code  # As in `import random; random.random = ...`.
+        if not (case.private or case.writes or case.inputs.files or may_replace):
             by_subject.setdefault(case.subject, []).append(case)
     return {
         case.name: following.kind.code

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from grader.model.limits import Limits
 from grader.model.transcript import Transcript
 from grader.run.inside import BATCH_CUT, BATCH_UNREAD, BATCH_VOID
-from grader.run.python_source import is_self_contained
 from grader.run.request import Request
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
@@ -26,9 +25,11 @@ class Batcher:
 
     def __init__(self, runner: Runner, sandbox: Sandbox) -> None:
         self._runner, self._sandbox = runner, sandbox
-        source = runner.python_source
+        self._source = source = runner.python_source
+        # Whether no run can have met what an earlier one left in a library or a file.
+        self.is_independent = bool(source and source.is_self_contained)
         self._takes_calls = source is not None
-        self._takes_dialogues = bool(source and source.is_self_contained and source.announces_reads)
+        self._takes_dialogues = bool(source and source.announces_reads and self.is_independent)
 
     def run(self, requests: Sequence[Request]) -> list[Transcript | None]:
         """Return a transcript for each request, or None where it needs a process of its own.
@@ -49,16 +50,10 @@ class Batcher:
                 runs[at] = run
         return [run if self._takes(r) else None for r, run in zip(requests, runs, strict=True)]
 
-    def is_independent(self, request: Request) -> bool:
-        """Return whether a run cannot have met what an earlier one left in a library or a file."""
-        source = self._runner.python_source
-        call = request.script.text.encode() if request.script else b""
-        return bool(source and source.is_self_contained) and is_self_contained(call)
-
     def _takes(self, request: Request) -> bool:
-        return not request.writes and (
-            self._takes_calls if request.script else self._takes_dialogues
-        )
+        if request.writes or request.imports:
+            return False
+        return self._takes_calls if request.script else self._takes_dialogues
 
     def _run_alike(self, requests: list[Request]) -> list[Transcript | None]:
         """Return the outcomes of the first so many requests, which can share a process."""
@@ -88,6 +83,8 @@ class Batcher:
         """Return the batch, with allowances so small that no run in it can have passed a limit."""
         return {
             "runs": [(request.seed, self._task(request)) for request in requests],
+            "modules": self._source.stateless_modules if self._source else (),
+            "uses_libraries": not self.is_independent,
             "load_seconds": limits.cpu / 4,
             "run_seconds": limits.cpu / 30,
             "seconds_in_all": limits.cpu / 2,

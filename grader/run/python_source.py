@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from grader.languages.python import PYTHON
@@ -16,7 +16,7 @@ _STATELESS = {
     *WARM_MODULES, "__future__", "array", "cmath", "datetime", "fractions", "numbers", "statistics",
     "textwrap", "time", "unicodedata",
 }  # fmt: skip
-_REACHES_FURTHER = rb"\b(?:open|exec)\s*\(|__(?:import|builtins|del)__"
+_SPECIAL_NAMES = (b"__import__", b"__builtins__", b"__del__")
 # `sys` is harmless where it is only imported, or used for one of these.
 _MORE_OF_SYS = rb"\bsys\b(?![ \t]*[,;#\r\n]|\.(?:exit|stdin|stdout|stderr|maxsize)\b)"
 
@@ -25,6 +25,9 @@ class PythonSource(NamedTuple):
     announces_reads: bool  # It reads only through `sys.stdin`.
     package: str  # The name under which it imports from its own folder, if it does.
     warm_modules: tuple[str, ...]
+    stateless_modules: tuple[str, ...]  # Those that it or the setup imports.
+    # It can keep state only in its own objects and in those modules' names, where a batch sees it.
+    # State elsewhere may be a file, or a setting of a library.
     is_self_contained: bool
 
     @classmethod
@@ -35,26 +38,23 @@ class PythonSource(NamedTuple):
         # A file called random.py must shadow the standard one, as it does outside the grader.
         shadows = not own.isdisjoint(sys.stdlib_module_names)
         imported = () if shadows else program.language.imported_names(text)
+        with_setup = text + b"\n" + setup.encode()
+        modules = {name.partition(".")[0] for name in PYTHON.imported_modules(with_setup)} - own
         return cls(
             announces_reads=not any(read in text for read in _RAW_READS),
             package=_package_name(program, text),
             warm_modules=tuple(name for name in WARM_MODULES if name in imported),
-            is_self_contained=is_self_contained(text + b"\n" + setup.encode(), own),
+            stateless_modules=() if shadows else tuple(sorted(modules & _STATELESS)),
+            is_self_contained=not shadows and _is_self_contained(with_setup, modules),
         )
 
 
-def is_self_contained(source: bytes, own: Collection[str] = ()) -> bool:
-    """Return whether code can keep state only in its own objects, where a batch would see it.
-
-    `own` names the program's modules. State elsewhere may be a file, or `decimal`'s precision.
-    """
+def _is_self_contained(source: bytes, modules: set[str]) -> bool:
     # Most code has none of these words, and then no pattern need be compiled.
-    if any(word in source for word in (b"open", b"exec", b"__")) and re.search(
-        _REACHES_FURTHER, source
-    ):
+    is_suspect = any(word in source for word in (b"open", b"exec", *_SPECIAL_NAMES))
+    if is_suspect and re.search(rb"\b(?:open|exec)\s*\(|" + b"|".join(_SPECIAL_NAMES), source):
         return False
-    imported = PYTHON.imported_modules(source)
-    others = {name.partition(".")[0] for name in imported} - {"", *own, *_STATELESS}
+    others = modules - {"", *_STATELESS}
     return not others or (others == {"sys"} and not re.search(_MORE_OF_SYS, source))
 
 

@@ -46,5 +46,10 @@ class Request(NamedTuple):
     script: Script | None = None  # Without one, the whole program runs.
     is_hidden: bool = False
 
+    @property
+    def imports(self) -> bool:
+        """Whether it is a call that may import a module, and so could replace a part of one."""
+        return self.script is not None and "import" in self.script.text
+
 
 Execute = Callable[[Request], Transcript]  # Runs one particular program in one sandbox.

@@ -122,6 +122,7 @@ class Runner:
             package=source.package,
             seal=os.urandom(8).hex(),
             cpu_limit=request.limits.cpu,
+            is_self_contained=source.is_self_contained and not request.imports,
             call=self.call_order(request.script, request.limits) if request.script else None,
             batch=batch,
             compiled=self._compiled.get(request.script is not None, b""),

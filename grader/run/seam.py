@@ -35,6 +35,7 @@ class PythonJob(NamedTuple):
     package: str  # What its folder is called as a package, if it imports from that.
     seal: str  # Goes before its report, so that the program cannot simply write one.
     cpu_limit: float
+    is_self_contained: bool  # See `python_source`.
     call: "CallOrder | None"  # None to run the whole program.
     batch: "BatchOrder | None"  # Many runs to make in this process.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.

@@ -7,14 +7,13 @@ batch, and the grader makes that run alone. The grader's side is `run.batch`.
 from __future__ import annotations
 
 import _signal
-import _thread
-import builtins
 import sys
 from time import process_time
 
 from grader.run.inside import BATCH_CUT, BATCH_FULL, BATCH_VOID, chance, clock, crash
 from grader.run.inside.endless import Prover
 from grader.run.inside.keyboard import Keyboard, flush
+from grader.run.inside.surroundings import surroundings
 from grader.run.inside.whereabouts import FIRST_LOOK, is_importing
 
 TYPE_CHECKING = False
@@ -47,7 +46,8 @@ class Batch:
         self._has_started = True
         self.screen.capture()
         Keyboard.instead = clock.instead_of_sleep = self.give_up
-        surroundings, room = _surroundings(), self.order["most_in_all"]
+        with_libraries = self.order["uses_libraries"]
+        before, room = surroundings(with_libraries=with_libraries), self.order["most_in_all"]
         for seed, task in self.order["runs"]:
             if room < 0 or process_time() > self.order["seconds_in_all"]:
                 break
@@ -58,7 +58,7 @@ class Batch:
             if error:
                 report |= self._describe(error)
             report |= self.screen.take()
-            if not is_unchanged() or _surroundings() != surroundings:
+            if not is_unchanged() or surroundings(with_libraries=with_libraries) != before:
                 self._end(BATCH_VOID)
             size = sum(map(len, report.values()))
             if size > self.order["most_characters"]:
@@ -66,6 +66,10 @@ class Batch:
             self._reports.append(report)
             room -= size
         self._end(BATCH_FULL)
+
+    def standard_modules(self) -> list[object]:
+        """Return those that the runs import, loaded now so that they can be watched."""
+        return [__import__(name) for name in self.order["modules"]]
 
     def give_up(self, *_: object) -> NoReturn:
         """Leave the present run, or before the first one all of them, to be made alone."""
@@ -86,20 +90,6 @@ class Batch:
             self._report.abort({"ending": ending})
         self.screen.release()  # The grader must see it if anything is printed on the way out.
         self._finish({"ending": ending}, None)
-
-
-def _surroundings() -> tuple[object, ...]:
-    """Return what a run may replace or close outside the program, and its number of threads."""
-    streams = sys.stdin, sys.stdout, sys.stderr
-    is_closed = [getattr(stream, "closed", True) for stream in streams]
-    return (
-        *streams,
-        *is_closed,
-        builtins.input,
-        builtins.print,
-        len(vars(builtins)),
-        _thread._count(),
-    )
 
 
 class _Timer:

@@ -30,9 +30,10 @@ class BatchCaller(Caller):
     def _after_loading(self) -> NoReturn:
         if chance.has_drawn():  # Then what it holds depends on the case's seed.
             self._batch.give_up()
+        modules = self._batch.standard_modules()
         self._ready_for_call()
         try:
-            self._held = State([self._module], self._batch.folder)
+            self._held = State([self._module, *modules], self._batch.folder)
         except Exception:
             self._batch.give_up()
         self._modules = set(sys.modules)

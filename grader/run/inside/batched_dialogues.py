@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 
-from grader.run.inside import WARM_MODULES, recursion
+from grader.run.inside import recursion
 from grader.run.inside.keyboard import Keyboard
 from grader.run.inside.state import State
 
@@ -36,9 +36,8 @@ def run_dialogues(code: CodeType, new_module: Callable[[], ModuleType], batch: B
             _forget_own_modules(loaded, batch.folder)
         return {}, None
 
-    standard = filter(None, map(sys.modules.get, WARM_MODULES))
     recursion.count_from_here()
-    batch.run(attempt, State(standard, batch.folder).is_unchanged)
+    batch.run(attempt, State(batch.standard_modules(), batch.folder).is_unchanged)
 
 
 class _ScriptedKeyboard(Keyboard):

@@ -48,6 +48,12 @@ def has_drawn() -> bool:
     return bool(generator._own_seed) or generator.getstate() != type(generator)().getstate()
 
 
+def position() -> object:
+    """Return something that differs after each draw."""
+    generator = _shared_generator()
+    return generator and generator.getstate()
+
+
 def is_shared_generator(thing: object) -> bool:
     return thing is _shared_generator()
 

@@ -8,6 +8,7 @@ import _thread
 import os
 import sys
 
+from grader.run.inside import chance
 from grader.run.inside.state import State
 
 TYPE_CHECKING = False
@@ -26,7 +27,8 @@ class Prover:
     """Follows the program for a moment, and calls `proven` with "LINE FILE" of an endless loop.
 
     It stops as soon as the program does anything that may turn out otherwise the next time, such
-    as reading, drawing a number or looking at the clock. So it never stops a loop that would end.
+    as reading, drawing a number or looking at the clock. It cannot see into a compiled library,
+    so it proves something only of a self-contained program.
     """
 
     instead: Callable[[], object] | None = None  # Called in place of `proven`, if set.
@@ -43,16 +45,17 @@ class Prover:
         awaits_alarm = _signal.getitimer(_signal.ITIMER_REAL)[0]
         if sys.gettrace() or sys.getprofile() or _thread._count() or awaits_alarm:
             return
-        while frame:
-            if own_file(frame, self._folder) and self._loops_in(frame):
-                self._followed[frame] = frame.f_trace
+        frames: list[FrameType] = []
+        while frame and (frames or own_file(frame, self._folder)):
+            frames += [frame] if own_file(frame, self._folder) else []
             frame = frame.f_back
-        if self._followed:
-            self._budget = _BUDGET
-            for frame in self._followed:
+        if any(line_of(frame) in loop for frame in frames for loop in self._loops_in(frame)):
+            self._followed, self._budget = {frame: frame.f_trace for frame in frames}, _BUDGET
+            # Every frame is traced, so that each line spends the budget. Tracing is slow.
+            for frame in frames:
                 frame.f_trace = self._on_line
-                frame.f_trace_opcodes = True  # `while True: pass` never starts a line.
-            sys.settrace(_ignore)
+            frames[0].f_trace_opcodes = True  # `while True: pass` never starts a line.
+            sys.settrace(lambda *_: self._on_line)
 
     def stop(self) -> None:
         if self._followed:
@@ -63,6 +66,8 @@ class Prover:
             self._followed, self._seen, self._last_step = {}, {}, -1
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> None:
+        if not self._followed:  # A frame has kept this from an earlier try.
+            return
         try:
             sys.setprofile(self._on_call)  # Not earlier, or it would see the signal handler.
             self._budget -= 1
@@ -87,7 +92,7 @@ class Prover:
                 state = State(roots, self._folder, most=self._budget)
                 self._budget -= len(state)
                 seen = self._seen.setdefault((frame, loop), {})
-                if seen.setdefault(state.outline(), state) is not state:
+                if seen.setdefault((state.outline(), chance.position()), state) is not state:
                     self.stop()
                     if Prover.instead:
                         Prover.instead()
@@ -112,8 +117,10 @@ def own_file(frame: FrameType, folder: str) -> str:
     return "" if os.path.isabs(name) or name.startswith("<") else name
 
 
-def _ignore(*_: object) -> None:
-    """Trace no new frame. Without some function here, Python would trace no old one either."""
+def line_of(frame: FrameType) -> int:
+    """Return a frame's line. The jump at the end of a loop may have none of its own."""
+    before = (line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)
+    return [frame.f_code.co_firstlineno, *before][-1]
 
 
 def _is_pure(function: Any) -> bool:

@@ -60,6 +60,8 @@ class BatchOrder(TypedDict):
     """Runs to make one after another, and how much they may take."""
 
     runs: list[tuple[int, object]]  # Each a seed, and a `CallOrder` or a dialogue's replies.
+    modules: tuple[str, ...]  # The stateless standard ones that they import.
+    uses_libraries: bool  # They import others too.
     load_seconds: float  # Of CPU time, as the next two.
     run_seconds: float
     seconds_in_all: float

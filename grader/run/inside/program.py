@@ -68,6 +68,7 @@ class Run:
         package: str,
         seal: str,
         cpu_limit: float,
+        is_self_contained: bool,
         call: CallOrder | None,
         batch: BatchOrder | None,
         compiled: bytes,
@@ -88,7 +89,9 @@ class Run:
         try:
             if batch:
                 self._run_batch(batch, code, call, lambda: self._new_module(path, package))
-            whereabouts.watch(self._folder, cpu_limit, self._report)
+            whereabouts.watch(
+                self._folder, cpu_limit, self._report, is_self_contained=is_self_contained
+            )
             module = self._new_module(path, package)
             if call:
                 calls.Caller(module, code, call, self.finish, self._report.send).run()

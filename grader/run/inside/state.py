@@ -19,7 +19,7 @@ _SCALARS = {int, float, complex, str, bytes, bool, range, type(None)}
 _TRANSPARENT = {
     "object", "list", "tuple", "set", "frozenset", "dict", "deque", "defaultdict", "OrderedDict",
     "type", "module", "function", "builtin_function_or_method", "method", "cell", "property",
-    "staticmethod", "classmethod", "mappingproxy", "partial", "SimpleNamespace",
+    "staticmethod", "classmethod", "mappingproxy", "SimpleNamespace",
 }  # fmt: skip
 # These never change:
 _CONSTANT = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import _signal
 import sys
 
-from grader.run.inside.endless import Prover, own_file
+from grader.run.inside.endless import Prover, line_of, own_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,30 +28,32 @@ class _FirstSeen(int):
         return None
 
 
-def watch(folder: str, cpu_limit: float, report: Report) -> None:
+def watch(folder: str, cpu_limit: float, report: Report, *, is_self_contained: bool) -> None:
     """Report a few times within the limit where the program is, and end it if it is endless.
 
     A place is "LINE FILE", or "" during an import.
     """
     if sys.platform == "win32":
         return  # It has no timer for CPU time.
-    looks = 0
     prover = Prover(folder, lambda place: report.abort({"place": place, "endless": "yes"}))
+    interval = cpu_limit / _LOOKS_PER_LIMIT
+    has_early_look = is_self_contained and interval > FIRST_LOOK  # It is only for a proof.
+    looks = -1 if has_early_look else 0
 
     def look(_: int, frame: FrameType | None) -> None:
         nonlocal looks
         looks += 1
         prover.stop()
         try:
-            if not sys.gettrace():
+            if looks and not sys.gettrace():
                 report.send({"place": _lasting_place(frame, looks, folder)})
+            if is_self_contained:
                 prover.follow(frame)
         except (OSError, RecursionError):
             pass  # It has closed the descriptor or filled the stack, and must not crash for that.
 
     _signal.signal(_signal.SIGVTALRM, look)
-    interval = cpu_limit / _LOOKS_PER_LIMIT
-    _signal.setitimer(_signal.ITIMER_VIRTUAL, min(FIRST_LOOK, interval), interval)
+    _signal.setitimer(_signal.ITIMER_VIRTUAL, FIRST_LOOK if has_early_look else interval, interval)
 
 
 def stop() -> None:
@@ -77,12 +79,6 @@ def _lasting_place(frame: FrameType | None, looks: int, folder: str) -> str:
             if not isinstance(frame.f_trace, _FirstSeen):
                 frame.f_trace = _FirstSeen(looks)
             if not (place or is_in_import) and 2 * frame.f_trace <= looks + 1:
-                place = f"{_line_of(frame)} {name}"
+                place = f"{line_of(frame)} {name}"
         frame = frame.f_back
     return place
-
-
-def _line_of(frame: FrameType) -> int:
-    """Return a frame's line. The jump at the end of a loop may have none of its own."""
-    before = (line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)
-    return [frame.f_code.co_firstlineno, *before][-1]
