@@ -6,14 +6,17 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from grader.cli.command import explain
 from grader.errors import GraderError, SubmissionError
 from grader.model.program import Program
-from grader.model.result import Result
 from grader.report import FORMATS, View, writer
 from grader.run.parallel import cores
 from grader.suite import Suite
+
+if TYPE_CHECKING:
+    from grader.model.result import Result
 
 _OUR_FAULT = "The grader could not fetch or run this submission. Its log has the cause."
 
@@ -43,8 +46,6 @@ def grade_and_report(
     The suite and the program are loaded here, so that a failure to load one is reported in the
     chosen format too. With `trusted`, the program runs even where files cannot be protected.
     """
-    format_ = writer(args.format)
-    exits_zero = format_.GRADED_EXITS_ZERO
     _check_output_folder(args.output)
     suite = None
     try:
@@ -53,7 +54,7 @@ def grade_and_report(
     except Exception as error:
         if suite and isinstance(error, SubmissionError):
             _report_not_graded(args, explain(error), sum(skill.points for skill in suite.skills))
-            if exits_zero:
+            if writer(args.format).GRADED_EXITS_ZERO:
                 return 0
         else:
             # A fault in the exercise can quote a hidden case, and platforms show this to students.
@@ -62,7 +63,7 @@ def grade_and_report(
     if not show_hidden:
         result = result.for_students()
     _report(args, result, view)
-    return 0 if result.full_marks or exits_zero else 1
+    return 0 if result.full_marks or writer(args.format).GRADED_EXITS_ZERO else 1
 
 
 def _check_output_folder(output: str | None) -> None:
@@ -98,8 +99,10 @@ def _graded(args: Namespace, suite: Suite, program: Program, *, trusted: bool) -
     sandbox = suite.sandbox((beside,), pipes=args.pipes)
     try:
         sandbox.prepare(program.language)
-        from grader.grading import grade  # While the sandbox confines itself.
+        # These two are imported while the sandbox confines itself.
+        from grader.grading import grade
 
+        writer(args.format)
         return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
     finally:
         sandbox.abandon()

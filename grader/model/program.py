@@ -8,45 +8,6 @@ from typing import NamedTuple
 from grader.model.frozen import Configured, FrozenMap
 
 
-class Program(NamedTuple):
-    """A set of files, of which `entry` is the one to run."""
-
-    files: FrozenMap[str, bytes]  # By path from the root, with forward slashes.
-    entry: str
-    language: "Language"
-    root: str = ""  # Where the files lay in the repository or archive, ending in a slash.
-    commit: str = ""
-    committed: str = ""  # The commit's date, which its author can set at will.
-
-    @classmethod
-    def of_one_file(cls, name: str, source: bytes, language: "Language") -> "Program":
-        return cls(FrozenMap({name: source}), name, language)
-
-    @property
-    def source(self) -> bytes:
-        """The content of the entry."""
-        return self.files[self.entry]
-
-    def with_source(self, source: bytes) -> "Program":
-        """Return a copy whose entry has this content."""
-        return self._replace(files=FrozenMap({**self.files, self.entry: source}))
-
-    def sources(self) -> dict[str, bytes]:
-        """Return the files that are source code in the program's language."""
-        return {
-            name: content
-            for name, content in self.files.items()
-            if name == self.entry or name.lower().endswith(self.language.suffixes)
-        }
-
-    def digest(self) -> str:
-        """Return a hash of the code that does not depend on file names or line ends."""
-        import hashlib
-
-        contents = sorted(content.replace(b"\r\n", b"\n") for content in self.files.values())
-        return hashlib.sha256(repr(contents).encode()).hexdigest()
-
-
 class Built(NamedTuple):
     """A program that is ready to run, or the reason why it is not."""
 
@@ -123,13 +84,13 @@ class Language(Configured, ABC):
 
     # Running it.
 
-    def prepare(self, program: Program) -> Program:
+    def prepare(self, program: "Program") -> "Program":
         """Return the program with its files as the toolchain needs them."""
         return program
 
     @abstractmethod
     def make_ready(
-        self, program: Program, files: Mapping[str, bytes], memory: int, run_tool: RunTool
+        self, program: "Program", files: Mapping[str, bytes], memory: int, run_tool: RunTool
     ) -> Built | None:
         """Build a prepared program, which may use `memory` megabytes, from its folder's `files`.
 
@@ -157,3 +118,42 @@ class Language(Configured, ABC):
     def stub(self, comment_mark: str) -> str:
         """Return the line that takes the place of a solution in a starter."""
         return f"{comment_mark} Write your code here."
+
+
+class Program(NamedTuple):
+    """A set of files, of which `entry` is the one to run."""
+
+    files: FrozenMap[str, bytes]  # By path from the root, with forward slashes.
+    entry: str
+    language: Language
+    root: str = ""  # Where the files lay in the repository or archive, ending in a slash.
+    commit: str = ""
+    committed: str = ""  # The commit's date, which its author can set at will.
+
+    @classmethod
+    def of_one_file(cls, name: str, source: bytes, language: Language) -> "Program":
+        return cls(FrozenMap({name: source}), name, language)
+
+    @property
+    def source(self) -> bytes:
+        """The content of the entry."""
+        return self.files[self.entry]
+
+    def with_source(self, source: bytes) -> "Program":
+        """Return a copy whose entry has this content."""
+        return self._replace(files=FrozenMap({**self.files, self.entry: source}))
+
+    def sources(self) -> dict[str, bytes]:
+        """Return the files that are source code in the program's language."""
+        return {
+            name: content
+            for name, content in self.files.items()
+            if name == self.entry or name.lower().endswith(self.language.suffixes)
+        }
+
+    def digest(self) -> str:
+        """Return a hash of the code that does not depend on file names or line ends."""
+        import hashlib
+
+        contents = sorted(content.replace(b"\r\n", b"\n") for content in self.files.values())
+        return hashlib.sha256(repr(contents).encode()).hexdigest()

@@ -1,6 +1,6 @@
 """What a program did in one run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.model.frozen import FrozenMap, StrEnum
 from grader.model.value import Value
@@ -115,7 +115,7 @@ class Transcript(NamedTuple):
     keeps_state: bool = False  # Of a reference: it means to remember one call in the next.
     files: FrozenMap[str, str] = FrozenMap()  # Those of the wanted files that it wrote.
     call: str = ""  # The form of the call that was made.
-    fallback: "Transcript | None" = None  # The call made because the input was refused.
+    fallback: Any = None  # The Transcript of the call that was made because input was refused.
     cpu_seconds: float = 0  # On pipes, an estimate from the clock.
 
     @property

@@ -1,13 +1,11 @@
 """The interface between the dialogue driver and the launchers, which start processes."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.run.inside import USER_NAME
-
-if TYPE_CHECKING:
-    from grader.run.inside.messages import BatchOrder, CallOrder
 
 # What every program sees, whatever the grader's own environment holds.
 ENVIRONMENT = {
@@ -36,8 +34,8 @@ class PythonJob(NamedTuple):
     seal: str  # Goes before its report, so that the program cannot simply write one.
     cpu_limit: float
     is_self_contained: bool  # See `python_source`.
-    call: "CallOrder | None"  # None to run the whole program.
-    batch: "BatchOrder | None"  # Many runs to make in this process.
+    call: Mapping[str, object] | None  # A `CallOrder`, or None to run the whole program.
+    batch: Mapping[str, object] | None  # A `BatchOrder`: many runs to make in this process.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 

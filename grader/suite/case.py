@@ -44,11 +44,107 @@ class Scoring(NamedTuple):
     starter_passes: bool = False  # Then it earns nothing, but costs its share if it is broken.
 
 
+class Kind(Configured, ABC):
+    """What is particular to one kind of case. The subclasses are in `grader.kinds`."""
+
+    NAME: ClassVar[str]  # For messages.
+    KEYS: ClassVar[Keys]  # The keys of a case that only this kind takes.
+    RUNS_WHOLE_PROGRAM: ClassVar[bool] = True  # If not, a report prefers a case that does.
+
+    # Loading.
+
+    @classmethod
+    @abstractmethod
+    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> "Kind | None":
+        """Make one from a case's keys, or return None if the case is of another kind."""
+
+    @property
+    def needs_python(self) -> bool:
+        return False
+
+    # Describing.
+
+    @property
+    def code(self) -> str:
+        """The Python code that students are shown as the case, if it has any."""
+        return ""
+
+    @property
+    def subject(self) -> str:
+        """What it exercises, such as a function's name. Its cases are learnt from together."""
+        return ""
+
+    def as_keys(self) -> dict[str, str]:
+        """Return the keys that would make a case of this kind in an exercise file."""
+        return {}
+
+    def with_code(self, code: str) -> "Kind | None":
+        """Return it with `code` slightly changed, for the audit, or None if that cannot be."""
+        return None
+
+    # Building.
+
+    def record_request(self, case: "Case") -> Request | None:
+        """Return the first request that `record` would make, if it can share a process."""
+        return None
+
+    def record(self, case: "Case", execute: Execute, fault_in: FaultIn) -> list[Transcript]:
+        """Run a right program, and return every answer that it shows to be right.
+
+        Raise UnsoundRunError if it gives none.
+        """
+        run = execute(case.request(may_read_to_end=True))
+        if fault := fault_in(run):
+            raise UnsoundRunError(fault)
+        return [run]
+
+    @classmethod
+    def prepare(cls, cases: Sequence["Case"]) -> Sequence["Case"]:
+        """Return all the cases of this kind, ready for grading, once their golden runs are known.
+
+        They must not keep what only `record` needs, for students can read them.
+        """
+        return cases
+
+    # Grading.
+
+    @abstractmethod
+    def run(self, case: "Case", execute: Execute, context: Context) -> Transcript:
+        """Run a submission on the case."""
+
+    def batch_request(self, case: "Case") -> Request | None:
+        """Return the first request that `run` would make, if it can share a process with others."""
+        return None
+
+    def is_last_run(self, case: "Case", run: Transcript) -> bool:
+        """Return whether `run` would ask for no more, after this wrong outcome of that request."""
+        return True
+
+    @classmethod
+    def follow_up(
+        cls, cases: Sequence["Case"], runs: Sequence[Transcript], execute: Execute, context: Context
+    ) -> Sequence[Transcript]:
+        """Return the runs of all the cases of this kind, after any that depend on the others."""
+        return runs
+
+    def is_plainly_right(self, run: Transcript, golden: Transcript) -> bool:
+        """Return whether a run needs no judging. Most do not, and this saves parsing them."""
+        return run.repeats(golden)
+
+    def judge_ending(self, case: "Case", golden: Transcript, run: Transcript) -> Finding | None:
+        """Return what is wrong with how the run ended, if anything is."""
+        return wrong_ending(golden, run, name=case.name, raises=case.raises, limits=case.limits)
+
+    @abstractmethod
+    def judge(self, case: "Case", golden: Transcript, run: Transcript, context: Context) -> Verdict:
+        """Judge a run against one golden run. Written files and `ignore` are seen to afterwards."""
+
+
 class Case(NamedTuple):
     """One thing to try on a program. `kind` knows how to run and judge it."""
 
     name: str
-    kind: "Kind"
+    kind: Kind
     inputs: Inputs = Inputs()
     scoring: Scoring = Scoring()
     limits: Limits = Limits()
@@ -115,105 +211,9 @@ class Case(NamedTuple):
         )
 
 
-def by_kind(cases: Sequence[Case]) -> dict[type["Kind"], list[int]]:
+def by_kind(cases: Sequence[Case]) -> dict[type[Kind], list[int]]:
     """Return the places of the cases of each kind."""
     places: dict[type[Kind], list[int]] = {}
     for at, case in enumerate(cases):
         places.setdefault(type(case.kind), []).append(at)
     return places
-
-
-class Kind(Configured, ABC):
-    """What is particular to one kind of case. The subclasses are in `grader.kinds`."""
-
-    NAME: ClassVar[str]  # For messages.
-    KEYS: ClassVar[Keys]  # The keys of a case that only this kind takes.
-    RUNS_WHOLE_PROGRAM: ClassVar[bool] = True  # If not, a report prefers a case that does.
-
-    # Loading.
-
-    @classmethod
-    @abstractmethod
-    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> "Kind | None":
-        """Make one from a case's keys, or return None if the case is of another kind."""
-
-    @property
-    def needs_python(self) -> bool:
-        return False
-
-    # Describing.
-
-    @property
-    def code(self) -> str:
-        """The Python code that students are shown as the case, if it has any."""
-        return ""
-
-    @property
-    def subject(self) -> str:
-        """What it exercises, such as a function's name. Its cases are learnt from together."""
-        return ""
-
-    def as_keys(self) -> dict[str, str]:
-        """Return the keys that would make a case of this kind in an exercise file."""
-        return {}
-
-    def with_code(self, code: str) -> "Kind | None":
-        """Return it with `code` slightly changed, for the audit, or None if that cannot be."""
-        return None
-
-    # Building.
-
-    def record_request(self, case: Case) -> Request | None:
-        """Return the first request that `record` would make, if it can share a process."""
-        return None
-
-    def record(self, case: Case, execute: Execute, fault_in: FaultIn) -> list[Transcript]:
-        """Run a right program, and return every answer that it shows to be right.
-
-        Raise UnsoundRunError if it gives none.
-        """
-        run = execute(case.request(may_read_to_end=True))
-        if fault := fault_in(run):
-            raise UnsoundRunError(fault)
-        return [run]
-
-    @classmethod
-    def prepare(cls, cases: Sequence[Case]) -> Sequence[Case]:
-        """Return all the cases of this kind, ready for grading, once their golden runs are known.
-
-        They must not keep what only `record` needs, for students can read them.
-        """
-        return cases
-
-    # Grading.
-
-    @abstractmethod
-    def run(self, case: Case, execute: Execute, context: Context) -> Transcript:
-        """Run a submission on the case."""
-
-    def batch_request(self, case: Case) -> Request | None:
-        """Return the first request that `run` would make, if it can share a process with others."""
-        return None
-
-    def is_last_run(self, case: Case, run: Transcript) -> bool:
-        """Return whether `run` would ask for no more, after this wrong outcome of that request."""
-        return True
-
-    @classmethod
-    def follow_up(
-        cls, cases: Sequence[Case], runs: Sequence[Transcript], execute: Execute, context: Context
-    ) -> Sequence[Transcript]:
-        """Return the runs of all the cases of this kind, after any that depend on the others."""
-        return runs
-
-    def is_plainly_right(self, run: Transcript, golden: Transcript) -> bool:
-        """Return whether a run needs no judging. Most do not, and this saves parsing them."""
-        return run.repeats(golden)
-
-    def judge_ending(self, case: Case, golden: Transcript, run: Transcript) -> Finding | None:
-        """Return what is wrong with how the run ended, if anything is."""
-        return wrong_ending(golden, run, name=case.name, raises=case.raises, limits=case.limits)
-
-    @abstractmethod
-    def judge(self, case: Case, golden: Transcript, run: Transcript, context: Context) -> Verdict:
-        """Judge a run against one golden run. Written files and `ignore` are seen to afterwards."""

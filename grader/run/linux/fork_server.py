@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from grader.errors import GraderError
 from grader.run import interpreter
-from grader.run.linux import procfs
 
 if TYPE_CHECKING:
     from grader.run.inside.messages import ServerPlan
@@ -75,6 +74,8 @@ class ForkServer:
 
     def processes(self) -> list[int]:
         """Return the running case's process ids. The server adopts any whose parent has gone."""
+        from grader.run.linux import procfs  # Late, so that the plan is sent sooner.
+
         self._confined_pid = self._confined_pid or procfs.children(self._pid)[0]
         return procfs.descendants(self._confined_pid)
 
