@@ -5,15 +5,23 @@ import random
 import subprocess
 import sys
 
-# As gradescope-utils' documentation shows it: the tests import the submission and call it.
-GRADESCOPE = """
-import json, sys, unittest
-from gradescope_utils.autograder_utils.decorators import weight
+# As gradescope-utils' documentation shows it: a runner finds tests, which import the submission.
+RUN_TESTS = """
+import unittest
 from gradescope_utils.autograder_utils.json_test_runner import JSONTestRunner
 
+JSONTestRunner(visibility="visible").run(unittest.defaultTestLoader.discover("tests"))
+"""
+TESTS = """
+import importlib.util, json, sys, unittest
+from gradescope_utils.autograder_utils.decorators import weight
+
 SETUP, CASES = json.load(open("expected.json"))
-names = {"__name__": "submission"}
-exec(SETUP + "\\n" + open(sys.argv[1], encoding="utf-8").read(), names)
+spec = importlib.util.spec_from_file_location("submission", sys.argv[1])
+names = vars(submission := importlib.util.module_from_spec(spec))
+exec(SETUP, names)
+sys.dont_write_bytecode = True
+spec.loader.exec_module(submission)
 
 class Tests(unittest.TestCase):
     pass
@@ -26,7 +34,6 @@ def make(call, expected):
 
 for number, case in enumerate(CASES):
     setattr(Tests, f"test_{number}", make(*case))
-JSONTestRunner().run(unittest.defaultTestLoader.loadTestsFromTestCase(Tests))
 """
 RECORD = """
 import json, sys
@@ -114,5 +121,7 @@ def set_up_peer(folder, reference, calls, setup=""):
     """Write the test file for gradescope-utils, and the values that it expects."""
     given = json.dumps([setup, reference, calls])
     subprocess.run([sys.executable, "-c", RECORD], input=given, text=True, cwd=folder, check=True)
-    (folder / "gradescope.py").write_text(GRADESCOPE)
+    (folder / "gradescope.py").write_text(RUN_TESTS)
+    (folder / "tests").mkdir()
+    (folder / "tests" / "test_calls.py").write_text(TESTS)
     (folder / "work").mkdir()
