@@ -23,7 +23,7 @@ from measure import interleaved, missed, once, target
 from workloads import GRADE, new_text
 
 WORKERS = 2
-RUNS_OF_ONE = 31
+RUNS_OF_ONE = 61
 RUNS_OF_A_CLASS = 3
 REAL_STUDENTS = 1252
 PEER_PATIENCE = 3  # Seconds that the peer gives a program which hangs.

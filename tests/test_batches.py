@@ -20,8 +20,8 @@ DOUBLE = "print(2 * int(input('n: ')))"
 @pytest.fixture
 def processes(monkeypatch):
     """The jobs that have been started. They are only counted."""
-    started, drive = [], Runner._drive
-    monkeypatch.setattr(Runner, "_drive", lambda *args: started.append(args[2]) or drive(*args))
+    started, start = [], Runner._start
+    monkeypatch.setattr(Runner, "_start", lambda *args: started.append(args[2]) or start(*args))
     return started
 
 

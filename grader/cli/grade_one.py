@@ -50,7 +50,7 @@ def grade_and_report(
     suite = None
     try:
         suite = load_suite()
-        result = _graded(args, suite, load_program(suite), trusted=trusted)
+        result = _graded(args, suite, load_program, trusted=trusted)
     except Exception as error:
         if suite and isinstance(error, SubmissionError):
             _report_not_graded(args, explain(error), sum(skill.points for skill in suite.skills))
@@ -89,7 +89,9 @@ def _report_not_graded(args: Namespace, reason: str, most_points: float | None) 
         _emit(content, args)
 
 
-def _graded(args: Namespace, suite: Suite, program: Program, *, trusted: bool) -> Result:
+def _graded(
+    args: Namespace, suite: Suite, load_program: Callable[[Suite], Program], *, trusted: bool
+) -> Result:
     if args.case:
         from grader.golden.public import named
 
@@ -98,11 +100,12 @@ def _graded(args: Namespace, suite: Suite, program: Program, *, trusted: bool) -
     beside = os.path.dirname(os.path.abspath(args.submission or "."))
     sandbox = suite.sandbox((beside,), pipes=args.pipes)
     try:
-        sandbox.prepare(program.language)
-        # These two are imported while the sandbox confines itself.
+        if not suite.languages[0].tools():  # Python, whose sandbox gets ready during these steps.
+            sandbox.prepare(suite.languages[0])
         from grader.grading import grade
 
-        writer(args.format)
+        writer(args.format)  # Imports it.
+        program = load_program(suite)
         return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
     finally:
         sandbox.abandon()

@@ -23,8 +23,9 @@ from grader import __version__
 from grader.cli import grade_one, options
 from grader.exercise.locate import locate
 from grader.golden import current_suite
-from grader.intake import load_submission
+from grader.model.program import Program
 from grader.report import View
+from grader.suite import Suite
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,10 +40,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    def load_program(suite: Suite) -> Program:
+        from grader.intake import load_submission  # Late, so that the sandbox starts first.
+
+        return load_submission(args.submission, suite, args.commit)
+
     return grade_one.grade_and_report(
         args,
         lambda: current_suite(locate(args.exercise)),
-        lambda suite: load_submission(args.submission, suite, args.commit),
+        load_program,
         View(),
         trusted=args.unprotected,
         show_hidden=args.show_hidden,

@@ -11,10 +11,10 @@ from grader.run.inside import BATCH_CUT, BATCH_UNREAD, BATCH_VOID
 from grader.run.request import Request
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
-from grader.run.self_report import SelfReport
 
 if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder
+    from grader.run.self_report import SelfReport
 
 _MOST_RUNS = 2000  # In one process.
 _MOST_FRUITLESS = 2  # Processes in a row that were cut at their first run.

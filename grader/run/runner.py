@@ -19,12 +19,12 @@ from grader.run.python_source import PythonSource
 from grader.run.request import Provisions, Request, Script
 from grader.run.responder import Responder, ScriptedResponder
 from grader.run.sandbox import Sandbox
-from grader.run.seam import Ending, Job, Launcher, PythonJob
-from grader.run.self_report import SelfReport, read_batch, read_report
+from grader.run.seam import Job, Launcher, PythonJob
 from grader.run.toolchain import locate
 
 if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder, CallOrder
+    from grader.run.self_report import SelfReport
 
 _BUILD_LIMITS = Limits(cpu=30, sleep=10, memory=1024)
 _CANNOT_START = (126, 127)  # The exit statuses of a loader or a shell that fails to run a tool.
@@ -85,7 +85,10 @@ class Runner:
         job, files = self._job(first, batch), self._files_for(first)
         launcher = sandbox.launcher(self.program.language, is_hidden=first.is_hidden)
         with scratch.holding(launcher.scratch, files) as folder:
-            whole, ending = self._drive(launcher, job, ScriptedResponder())
+            driver = self._start(launcher, job, ScriptedResponder())
+            from grader.run.self_report import read_batch  # While the program runs.
+
+            whole, ending = driver.run(is_python=True)
             has_left_files = not scratch.holds_only(folder, files)
         compiled, reports, how = read_batch(ending.report, _seal_of(job), files)
         if compiled:
@@ -148,16 +151,17 @@ class Runner:
             "is_reference": script.is_reference,
         }
 
-    def _drive(
-        self, launcher: Launcher, job: Job, responder: Responder
-    ) -> tuple[Transcript, Ending]:
-        return Driver(launcher.start(job), responder, job.limits).run(is_python=not job.argv)
+    def _start(self, launcher: Launcher, job: Job, responder: Responder) -> Driver:
+        return Driver(launcher.start(job), responder, job.limits)
 
     def _launch(
         self, launcher: Launcher, job: Job, responder: Responder, files: Mapping[str, bytes]
     ) -> Transcript:
         """Run a job in a scratch folder that holds `files`."""
-        transcript, ending = self._drive(launcher, job, responder)
+        driver = self._start(launcher, job, responder)
+        from grader.run.self_report import read_report  # While the program runs.
+
+        transcript, ending = driver.run(is_python=not job.argv)
         report = read_report(ending.report, _seal_of(job), files)
         if job.python and report.compiled:
             self._compiled[job.python.call is not None] = report.compiled
