@@ -41,6 +41,11 @@ def grade(
 
     Unless it is `trusted`, it runs only where the machine can keep it from other files.
     """
+    if suite.questions:
+        from grader.questions import grade_questions
+
+        grade_one = functools.partial(grade, sandbox=sandbox, trusted=trusted, jobs=jobs)
+        return grade_questions(program, suite, grade_one)
     protections = sandbox.launcher(program.language).protections
     if not (trusted or "files" in protections or program.digest() in suite.own_programs):
         raise UnprotectedError

@@ -36,7 +36,7 @@ def own_work(engine: str, suite: Suite) -> Program:
     """Return the student's program: the starter's file if edited, or else one written beside it."""
     folder = os.path.dirname(engine)
     entry = os.path.join(folder, suite.entry)
-    if not os.path.isfile(entry):
+    if suite.questions or suite.is_project or not os.path.isfile(entry):
         return load_submission(folder, suite)
     if suite.is_starter(storage.read_bytes(entry)):
         try:

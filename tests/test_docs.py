@@ -6,7 +6,7 @@ import shutil
 import sys
 
 import pytest
-from support import ROOT, cli, commit_all, linux_only, needs, run, write
+from support import GRADE, ROOT, cli, commit_all, linux_only, needs, run, write
 
 from grader.cli import COMMANDS
 
@@ -38,6 +38,29 @@ def test_the_tutorial(tmp_path):
             assert done.returncode == ("exit status 1" in line), line + done.stdout + done.stderr
             commands += 1
     assert (commands, (tmp_path / "results/report.html").exists()) == (9, True)
+
+
+@linux_only
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/recipes/*.md")), ids=lambda page: page.stem)
+def test_a_recipe(tmp_path, page):
+    """Its files are those of the examples, and its commands print what it shows."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    blocks = r"(?:\[`(examples/\S+)`\]\(\S+\):\s*)?```(\w+)\n(.*?)```"
+    printed, outputs = "", 0
+    for name, kind, body in re.findall(blocks, page.read_text("utf-8"), re.S):
+        if name:
+            assert body == (ROOT / name).read_text("utf-8")
+        elif kind == "text":
+            assert body.strip("\n") in printed
+            outputs += 1
+        for line in body.splitlines() if kind == "sh" else ():
+            program, *args = shlex.split(line, comments=True)
+            done = run(
+                [*{"grade": GRADE, "python": [sys.executable]}[program], *args], cwd=tmp_path
+            )
+            assert done.returncode == ("exit status 1" in line), line + done.stdout + done.stderr
+            printed = done.stdout
+    assert outputs
 
 
 def test_links_lead_somewhere():

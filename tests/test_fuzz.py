@@ -13,6 +13,7 @@ from grader.errors import GraderError
 from grader.exercise.load import load
 from grader.exercise.locate import locate
 from grader.golden import current_suite
+from grader.golden.generate import Generator
 from grader.grading import assess
 from grader.model.transcript import END_OF_INPUT, Crash, Frame, Stop
 from grader.report import FORMATS, View, writer
@@ -85,7 +86,7 @@ def test_any_exercise_file_loads_or_is_explained(tmp_path):
     for seed in ROUNDS:
         path = write(tmp_path / "exercise.yaml", garbled(text, random.Random(seed)).encode())
         try:
-            outcomes.add(bool(load(str(path), None).suite.cases))
+            outcomes.add(bool(load(str(path), lambda _: Generator({})).exercises))
         except GraderError as error:
             outcomes.add("exercise.yaml" in str(error) and "explained")
     assert outcomes == {True, "explained"}

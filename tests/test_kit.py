@@ -109,7 +109,7 @@ def test_nothing_leaks(tmp_path, name, command):
     from grader.golden.builder import Builder
 
     builder = Builder(locate(name))
-    exercise, suite = builder.exercise, builder.suite()
+    exercise, suite = builder.file.exercises[0], builder.suite()
     assert cli(*command, "-e", name, "--out", tmp_path / "kit.zip").returncode == 0
     with zipfile.ZipFile(tmp_path / "kit.zip") as archive:
         contents = [archive.read(member) for member in archive.namelist()]

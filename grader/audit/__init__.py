@@ -7,14 +7,14 @@ from typing import NamedTuple, TypeVar
 
 from tqdm import tqdm
 
-from grader.audit.mutants import Mutant, mutants
 from grader.audit.own_programs import Expectation, check_own_programs
 from grader.audit.quick_suite import QuickSuite
-from grader.audit.reach import unreached_lines
+from grader.audit.reach import Line, unreached_lines
 from grader.audit.search import Search
 from grader.exercise.model import Exercise
 from grader.grading import grade
 from grader.model.program import Program
+from grader.mutants import Mutant, mutants
 from grader.run.parallel import in_parallel
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
@@ -28,7 +28,7 @@ class Audit(NamedTuple):
     """What an audit found. A case "exposes" a program if the program gets it wrong."""
 
     expectations: list[Expectation]  # Of the exercise's own programs.
-    unreached: list[tuple[int, str]] | None  # Lines, by number. None unless it is Python.
+    unreached: list[Line] | None  # None unless it is Python.
     mutants: int  # How many compile.
     survivors: list[tuple[Mutant, Case | None]]  # Each with a new case that exposes it, if found.
     searched: int  # How many new inputs were tried.
@@ -53,7 +53,7 @@ def audit(
     with suite.sandbox() as sandbox:
         expectations = check_own_programs(exercise, suite, sandbox)
         unreached = unreached_lines(exercise, suite, sandbox)
-        survivors, compiled = _try_mutants(exercise.reference, suite, sandbox)
+        survivors, compiled = _try_mutants(exercise, suite, sandbox)
         passing = _with_full_marks(submissions, suite, sandbox, trusted=trusted)
         suspects = [*(mutant.program for mutant in survivors), *passing.values()]
         cases, searched = _expose(suspects, exercise, suite, sandbox)
@@ -69,10 +69,10 @@ def audit(
     )
 
 
-def _try_mutants(reference: Program, suite: Suite, sandbox: Sandbox) -> tuple[list[Mutant], int]:
+def _try_mutants(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> tuple[list[Mutant], int]:
     """Return the mutants that pass every case, and how many mutants compile."""
-    quick_suite = QuickSuite(reference, suite, sandbox)
-    made = mutants(reference)
+    quick_suite = QuickSuite(exercise.reference, suite, sandbox)
+    made = mutants(exercise.reference, exercise.work_files())
     caught = _with_progress(
         "Mutants", lambda twin, mutant: quick_suite.catches(mutant.program, twin), made, sandbox
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
+from typing import NamedTuple
 
 from grader.errors import UnsoundRunError
 from grader.exercise.model import Exercise
@@ -22,17 +23,25 @@ def __reached__(line, seen=set(), open=open):
         with open({_LOG!r}, "a") as log:
             log.write(f"{{line}} ")
 """
+_LINES_PER_FILE = 10**7  # A line is noted as one number, which tells its file too.
 
 
-def unreached_lines(
-    exercise: Exercise, suite: Suite, sandbox: Sandbox
-) -> list[tuple[int, str]] | None:
-    """Return the number and text of each line that no case runs, or None if it is not Python."""
+class Line(NamedTuple):
+    file: str
+    number: int
+    text: str
+
+
+def unreached_lines(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> list[Line] | None:
+    """Return each line that no case runs, or None if it is not Python."""
     reference = exercise.reference
     if reference.language != PYTHON:
         return None
-    noting, lines = _with_notes(reference.source)
-    runner = suite.runner(reference.with_source(noting), sandbox)
+    names, noting, lines = exercise.work_files(), reference, set[int]()
+    for place, name in enumerate(names):
+        source, own_lines = _with_notes(reference.files[name], place * _LINES_PER_FILE)
+        noting, lines = noting.with_file(name, source), lines | own_lines
+    runner = suite.runner(noting, sandbox)
 
     def execute(request: Request) -> Transcript:
         run = runner.run(sandbox, request._replace(writes=(_LOG,)))
@@ -43,18 +52,19 @@ def unreached_lines(
         if lines:
             with contextlib.suppress(UnsoundRunError):  # Noting lines may slow it past a limit.
                 case.kind.record(case._replace(limits=built.limits), execute, _crash_in)
-    text = reference.source.decode(errors="replace").splitlines()
-    return [(line, text[line - 1].strip()) for line in sorted(lines)]
+    texts = [reference.files[name].decode(errors="replace").splitlines() for name in names]
+    places = (divmod(line, _LINES_PER_FILE) for line in sorted(lines))
+    return [Line(names[file], number, texts[file][number - 1].strip()) for file, number in places]
 
 
-def _with_notes(source: bytes) -> tuple[bytes, set[int]]:
+def _with_notes(source: bytes, offset: int) -> tuple[bytes, set[int]]:
     """Return the source with `__reached__(line)` before each statement, and all those lines."""
     tree = ast.parse(source)
     lines = set()
     for block in _blocks(tree):
         for at in reversed(range(len(block))):
             if _runs(block[at]):
-                line = block[at].lineno
+                line = offset + block[at].lineno
                 lines.add(line)
                 block[at:at] = ast.parse(f"__reached__({line})").body
     first = next((at for at, statement in enumerate(tree.body) if _runs(statement)), 0)

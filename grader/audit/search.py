@@ -20,7 +20,7 @@ from grader.model.program import Program
 from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
 from grader.shapes import Entry
-from grader.suite import Suite
+from grader.suite import Skill, Suite
 from grader.suite.case import Case
 
 _MOST_INPUTS = 300
@@ -71,17 +71,23 @@ class Search:
 
     def _candidates(self) -> Iterator[_Candidate]:
         """Return the neighbours of each written case, and fresh draws for the generated ones."""
-        exercise, suite = self._exercise, self._suite
-        reader = CaseReader(Folder(exercise.path), suite.skills, suite.limits, _draw_afresh)
+        exercise = self._exercise
         sources: dict[object, Iterable[_Candidate]] = {}
         for case, origin in zip(exercise.suite.cases, exercise.origins, strict=True):
             if origin.generated and origin.place not in sources:
-                sources[origin.place] = reader.spell_out(origin.entry)
+                sources[origin.place] = self._drawn_like(case, origin)
             elif not origin.generated:
                 sources[case.name] = zip(neighbours(case), itertools.repeat(origin))
         # Some from each case in turn, so that a long list of cases does not starve the last.
         turns = itertools.zip_longest(*sources.values())
         return filter(None, itertools.chain.from_iterable(turns))
+
+    def _drawn_like(self, case: Case, origin: Origin) -> Iterator[_Candidate]:
+        """Yield fresh draws for a generated case."""
+        skills = tuple(Skill(name, 1) for name in origin.entry.get("skills", ()))
+        reader = CaseReader(Folder(self._exercise.path), skills, self._suite.limits, _draw_afresh)
+        for drawn, _ in reader.spell_out(origin.entry):
+            yield drawn._replace(scoring=case.scoring, question=case.question), origin
 
     def _record(self, candidates: Iterable[_Candidate], sandbox: Sandbox) -> Suite:
         """Return a suite of the candidates that every right program handles soundly."""

@@ -154,7 +154,8 @@ def _are_copies(original: str, copies: list[str], files: dict[str, bytes], suite
 
 
 def _is_entry(name: str, suite: Suite) -> bool:
-    return name.casefold().removesuffix(".txt") == suite.entry.casefold()
+    wanted = (path.rpartition("/")[2].casefold() for path in suite.starter.files)
+    return name.casefold().removesuffix(".txt") in wanted
 
 
 def _is_named_in(name: str, files: dict[str, bytes]) -> bool:

@@ -42,6 +42,7 @@ class Journal:
         plain = json.dumps([to_plain(suite._replace(secrets=())), trusted], sort_keys=True)
         self._salt = hashlib.sha256((engine_digest() + plain).encode()).digest()
         self._installed = functools.cache(installed)
+        self._languages = suite.languages if suite.questions else ()  # Each may be in another.
         self._path = path
         self._offsets: dict[str, int] = {}  # Where each key's line starts.
         self._lines = 0
@@ -55,7 +56,7 @@ class Journal:
 
     def key(self, program: Program) -> str:
         """Return a program's key, which changes with all that its score depends on."""
-        installed = self._installed(program.language)
+        installed = "".join(map(self._installed, self._languages or (program.language,)))
         return hashlib.sha256(self._salt + (installed + repr(program)).encode()).hexdigest()
 
     def __contains__(self, key: str) -> bool:

@@ -60,7 +60,7 @@ def record_of(result: Result, program: Program) -> GradedWork:
     return GradedWork(
         result=result._replace(cases=cases),
         sources=_sources(program),
-        entry_is_empty=not program.source.strip(),
+        entry_is_empty=not (result.score or program.source.strip()),
         excerpts=excerpts,
     )
 
@@ -69,7 +69,9 @@ def shown_case(result: Result) -> CaseResult:
     """Return the case that staff see in full: that of the first problem, or else the first."""
     if not result.problems:
         return result.cases[0]
-    return next(case for case in result.cases if case.name == result.problems[0].case)
+    named = (case for case in result.cases if case.name == result.problems[0].case)
+    failed = (case for case in result.cases if not case.passed)  # A missing file is no case.
+    return next(named, None) or next(failed)
 
 
 def _size(run: Transcript | None) -> int:

@@ -95,8 +95,10 @@ def _excerpts_of_stored_run(result: Result, suite: Suite) -> CaseExcerpts:
         return CaseExcerpts()
     if not result.problems:
         return excerpts_of(shown.run, None)
-    case = next(case for case in suite.cases if case.name == shown.name)
-    return excerpts_of(shown.run, case.accepted(suite.readings.index(result.reading))[0])
+    part, case = next((p, c) for p in suite.split() for c in p.cases if c.name == shown.name)
+    chosen = result.reading.split("; ") if suite.questions else [result.reading]
+    reading = next((at for at, name in enumerate(part.readings) if name and name in chosen), 0)
+    return excerpts_of(shown.run, case.accepted(reading)[0])
 
 
 def _final_score_text(final: FinalScore, policy: Policy) -> str:

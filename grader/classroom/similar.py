@@ -43,7 +43,8 @@ def similar_pairs(
 ) -> list[dict[str, object]]:
     """Return the most alike pairs as the report shows them. Each has a current source in it."""
     sources = [*current, *past]
-    handed_out = (suite.starter.source.decode(errors="replace"), *suite.files.values())
+    starter = (content.decode(errors="replace") for content in suite.starter.files.values())
+    handed_out = (*starter, *suite.files.values())
     boilerplate = [mark for text in handed_out for mark in _fingerprint(text, suite, []).hashes]
     marks = (set(_fingerprint(text, suite, boilerplate).hashes) for _, text in sources)
     found = []

@@ -245,7 +245,8 @@ def _is_wrapper(top: str, inner: list[str], listing: Listing, suite: Suite) -> b
     if layouts.GRADESCOPE_INDEX in names or any(map(layouts.owner_in_lms, names)):
         return True
     is_named_so = _WRAPPER.search(top) or top == _stem(os.path.basename(listing.path))
-    return suite.entry not in names and (bool(is_named_so) or len(names) > 1)
+    is_work = not names.isdisjoint(path.partition("/")[0] for path in suite.starter.files)
+    return not is_work and (bool(is_named_so) or len(names) > 1)
 
 
 def _stem(name: str) -> str:

@@ -7,6 +7,7 @@ examples:
 
 from __future__ import annotations
 
+import contextlib
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -15,10 +16,12 @@ from collections.abc import Iterator
 from grader.audit import Audit, audit
 from grader.classroom.sources import discover
 from grader.cli import options
-from grader.errors import GraderError
+from grader.errors import GraderError, SubmissionError
 from grader.exercise.locate import locate
 from grader.exercise.model import Exercise
+from grader.golden.assemble import joined
 from grader.golden.builder import Builder
+from grader.intake.choose import answer_to
 from grader.model.program import Program
 from grader.report.inert import inert
 from grader.suite import Suite
@@ -34,11 +37,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
-    suite = builder.suite()
-    submissions = _load_submissions(args.sources, suite) if args.sources else {}
-    found = audit(builder.exercise, suite, submissions, trusted=args.unprotected)
-    print(inert("\n".join(_report(found, builder.exercise, len(submissions)))))
-    return 0 if found.clean else 1
+    suites = builder.suites()
+    whole = joined(builder.file, suites)
+    submissions = _load_submissions(args.sources, whole) if args.sources else {}
+    is_clean = True
+    for exercise, suite in zip(builder.file.exercises, suites, strict=True):
+        programs = submissions
+        if exercise.question:
+            print(f"Question {exercise.question}\n")
+            programs = _answers(submissions, suite)
+        found = audit(exercise, suite, programs, trusted=args.unprotected)
+        print(inert("\n".join(_report(found, exercise, len(programs)))), end="\n\n")
+        is_clean &= found.clean
+    print(f"The audit is {'clean' if is_clean else 'not clean'}.")
+    return 0 if is_clean else 1
+
+
+def _answers(submissions: dict[str, Program], question: Suite) -> dict[str, Program]:
+    """Return the programs of those who have handed one in for this question."""
+    answers = {}
+    for student, submission in submissions.items():
+        with contextlib.suppress(SubmissionError):
+            answers[student] = answer_to(question, dict(submission.files))
+    return answers
 
 
 def _load_submissions(sources: list[str], suite: Suite) -> dict[str, Program]:
@@ -57,34 +78,40 @@ def _report(found: Audit, exercise: Exercise, submitted: int) -> Iterator[str]:
     for holds, message in found.expectations:
         yield f"{'ok  ' if holds else 'FAIL'} {message}"
     yield ""
-    yield from _on_unreached_lines(found)
-    yield from _on_mutants(found)
+    yield from _on_unreached_lines(found, exercise)
+    yield from _on_mutants(found, exercise)
     if submitted:
         yield f"\n{found.passing} of {submitted} submissions earn full marks."
         for name, case in found.disagreeing:
             yield f"FAIL {name} differs from the reference on {_as_yaml(case, exercise)}"
     yield from _on_new_cases(found, exercise)
-    yield f"\nThe audit is {'clean' if found.clean else 'not clean'}."
 
 
-def _on_unreached_lines(found: Audit) -> Iterator[str]:
+def _place(file: str, line: int, exercise: Exercise) -> str:
+    return f"{file}, line {line}" if exercise.suite.is_project else f"line {line}"
+
+
+def _on_unreached_lines(found: Audit, exercise: Exercise) -> Iterator[str]:
     if found.unreached is None:
         yield "Unreached lines are found for Python only."
     elif found.unreached:
         yield "No case reaches these lines:"
-        yield from (f"  line {line}: {text}" for line, text in found.unreached)
+        yield from (
+            f"  {_place(file, line, exercise)}: {text}" for file, line, text in found.unreached
+        )
     else:
         yield "The cases reach every line."
 
 
-def _on_mutants(found: Audit) -> Iterator[str]:
+def _on_mutants(found: Audit, exercise: Exercise) -> Iterator[str]:
     yield f"\nThe cases catch {found.mutants - len(found.survivors)} of {found.mutants} mutants."
     for mutant, case in found.survivors:
         if case:
-            yield f"FAIL line {mutant.line}: {mutant.change} passes, and is wrong"
+            place = _place(mutant.file, mutant.line, exercise)
+            yield f"FAIL {place}: {mutant.change} passes, and is wrong"
     if unexposed := [mutant for mutant, case in found.survivors if not case]:
         yield f"Not exposed by {found.searched} more inputs, so right or in need of a new case:"
-        yield from (f"  line {mutant.line}: {mutant.change}" for mutant in unexposed)
+        yield from (f"  {_place(m.file, m.line, exercise)}: {m.change}" for m in unexposed)
 
 
 def _on_new_cases(found: Audit, exercise: Exercise) -> Iterator[str]:

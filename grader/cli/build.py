@@ -23,17 +23,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
-    suite = builder.exercise.suite
+    name = builder.file.name
     if args.check:
         stale = builder.stale()
         for path in stale:
             print(f"{_short(path)} is out of date. Run `grade build`.")
         if not stale:
-            print(f"{suite.name} is up to date.")
+            print(f"{name} is up to date.")
         return 1 if stale else 0
     built = builder.write()
     written = ", ".join(map(_short, built.written)) or "nothing, as it is an installed exercise"
-    print(f"Recorded {len(suite.cases)} cases of {suite.name}. Wrote {written}.")
+    count = sum(len(exercise.suite.cases) for exercise in builder.file.exercises)
+    print(f"Recorded {count} cases of {name}. Wrote {written}.")
     for path in built.set_aside:
         print(f"Kept {_short(path)}, which may have been edited by hand.")
     if built.set_aside:

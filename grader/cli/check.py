@@ -3,6 +3,7 @@
 examples:
   python check.py
   python check.py --all
+  python check.py --question a
   python check.py --case "name of a case" --transcript
 """
 
@@ -34,6 +35,9 @@ def run(args: Namespace) -> int:
         return own_work(args.engine, suite)
 
     suite = packed_suite(args.engine)
+    name = os.path.basename(args.submission or "")
+    if not args.question and any(name == part.entry for part in suite.split() if suite.questions):
+        args.question = name  # Whoever names one file is not asking about the others.
     return grade_one.grade_and_report(
         args,
         lambda: suite,

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
     platform = PLATFORMS[args.platform]
-    files = platform.files(builder.exercise, builder.suite())
-    package.write(files, args.out, builder.exercise, public=platform.public)
+    files = platform.files(builder.file, builder.suite())
+    package.write(files, args.out, builder.file, public=platform.public)
     print(f"Wrote {args.out}. {platform.advice}")
     return 0

@@ -24,6 +24,7 @@ _OUR_FAULT = "The grader could not fetch or run this submission. Its log has the
 def add_arguments(parser: ArgumentParser) -> None:
     """Add the options that `grade` and `check.py` share."""
     option = parser.add_argument
+    option("--question", metavar="NAME", help="grade only this question of an assignment")
     option("--case", metavar="NAME", help="run only this case")
     option("--transcript", action="store_true", help="show all that was typed and printed")
     option("--diff", action="store_true", help="show every line that differs")
@@ -92,10 +93,11 @@ def _report_not_graded(args: Namespace, reason: str, most_points: float | None) 
 def _graded(
     args: Namespace, suite: Suite, load_program: Callable[[Suite], Program], *, trusted: bool
 ) -> Result:
-    if args.case:
-        from grader.golden.public import named
+    if args.question or args.case:
+        from grader.golden.public import named, one_question
 
-        suite = named(suite, args.case)
+        suite = one_question(suite, args.question) if args.question else suite
+        suite = named(suite, args.case) if args.case else suite
     # Other people's work may lie beside the submission.
     beside = os.path.dirname(os.path.abspath(args.submission or "."))
     sandbox = suite.sandbox((beside,), pipes=args.pipes)

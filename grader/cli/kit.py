@@ -27,10 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
     suite = builder.suite()
-    package.write(kit_files(builder.exercise, suite), args.out, builder.exercise, public=True)
+    package.write(kit_files(builder.file, suite), args.out, builder.file, public=True)
     public = public_copy(suite)
     message = f"Wrote {args.out}, with {len(public.cases)} of {len(suite.cases)} cases."
     if public.withheld_cases:
         message += f" The others are worth {points(public.withheld_points)} points."
+    if len(suite.starter.files) > 1:
+        message += f" The starter is {', '.join(suite.starter.files)}."
     print(message)
     return 0

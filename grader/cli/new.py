@@ -75,7 +75,10 @@ def _create(path: Path, solution: str | None, *, record: bool) -> None:
 
 def _append(path: Path) -> None:
     """Record more cases, and add them to the end of an exercise file's `cases`."""
-    reference = path.parent / read_yaml(str(path), EXERCISE)["reference"]
+    top = read_yaml(str(path), EXERCISE)
+    if "reference" not in top:
+        raise GraderError(f"To record into {path}, it needs a `reference` at its top level.")
+    reference = path.parent / top["reference"]
     before, after, indent = _split_after_cases(path)
     program = read_program(str(reference), LANGUAGES, ())
     if cases := _recorded(program, indent, (before + after).count("\n")):

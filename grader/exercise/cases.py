@@ -27,7 +27,7 @@ from grader.model.verdict import Aspect, Presentation
 from grader.run.request import DEFAULT_TIME
 from grader.shapes import Entry, nearest
 from grader.suite import Skill
-from grader.suite.case import Case, Inputs, Kind, Scoring
+from grader.suite.case import Case, Inputs, Kind, Scoring, Written
 
 # Given a strategy per name and a count, returns that many sets of values.
 Draw = Callable[[Entry, int], list[dict[str, Any]]]
@@ -89,7 +89,13 @@ class CaseReader:
         return [{**one, **other} for one in listed for other in drawn]
 
     def _case(self, entry: Entry, values: Values, compare: Comparison) -> Case:
-        kind, inputs = _kind(entry, values, compare), self._inputs(entry, values)
+        written = Written(
+            entry=entry,
+            forms_of=functools.partial(placeholders.fill_code, entry, values),
+            read_file=lambda key: self._folder.text(entry, key, entry[key]),
+            compare=compare,
+        )
+        kind, inputs = _kind(written), self._inputs(entry, values)
         name = self._unused(fill_text(entry.get("name", ""), values) or _describe(kind, inputs))
         return Case(
             name=name,
@@ -160,9 +166,9 @@ class CaseReader:
         return name if count == 1 else self._unused(f"{name} ({count})")
 
 
-def _kind(entry: Entry, values: Values, compare: Comparison) -> Kind:
-    forms_of = functools.partial(placeholders.fill_code, entry, values)
-    kind = next(filter(None, (candidate.load(entry, forms_of, compare) for candidate in KINDS)))
+def _kind(written: Written) -> Kind:
+    entry = written.entry
+    kind = next(filter(None, (candidate.load(written) for candidate in KINDS)))
     for other in KINDS:
         for key, (_, meaning) in other.KEYS.items():
             if entry.get(key) and key not in kind.KEYS:

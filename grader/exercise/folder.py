@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 
 from grader import storage
 from grader.errors import SubmissionError
-from grader.intake.files import MOST_BYTES, is_safe_name, read_program
+from grader.intake import folder
+from grader.intake.files import MOST_BYTES, is_safe_name, read_program, with_neighbours
+from grader.intake.project import project_in
+from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
 from grader.shapes import Entry
 
@@ -14,9 +18,13 @@ from grader.shapes import Entry
 class Folder:
     """Reads files beside an exercise file, and lists them in `sources` to tell when one changes."""
 
-    def __init__(self, exercise_path: str) -> None:
+    def __init__(self, exercise_path: str, others: Collection[str] = ()) -> None:
+        """`others` are the paths of the references of other questions."""
         self._folder = os.path.dirname(exercise_path)
         self.sources = [exercise_path]
+        self.folders: list[str] = []  # Those that were read whole.
+        self.foreign: set[str] = set()  # Names of programs' files that are among `others`.
+        self._others = others
 
     def path(self, name: str) -> str:
         """Return the path of a file that is named relative to the exercise file."""
@@ -35,14 +43,22 @@ class Folder:
         return content.decode(errors="surrogateescape")
 
     def program(self, entry: Entry, key: str, languages: tuple[Language, ...]) -> Program:
-        """Return the program that `entry[key]` names, with the files that it imports."""
+        """Return the program that `entry[key]` names: a folder, or a file with what it imports."""
         path = self.path(entry[key])
         try:
+            if os.path.isdir(path):
+                return project_in(self._tree(entry, key, path), path, entry.get("file"), languages)
             program = read_program(path, languages, ())
         except SubmissionError as error:
             entry.fail(key, str(error))
-        self.sources += [os.path.join(os.path.dirname(path), name) for name in program.files]
-        return program
+        return self._noted(program, os.path.dirname(path))
+
+    def with_imports(self, entry: Entry, key: str, language: Language, name: str = "") -> Program:
+        """Return the file `name` or `entry[key]`, whatever its suffix, with what it imports."""
+        content = self.text(entry, key, name or entry[key]).encode(errors="surrogateescape")
+        beside, base = os.path.split(self.path(name or entry[key]))
+        files = with_neighbours(beside, {base: content}, language, ())
+        return self._noted(Program(FrozenMap(files), base, language), beside)
 
     def named_files(self, entry: Entry) -> dict[str, str]:
         """Return the content of each of an entry's `files`, by its name in the program's folder."""
@@ -53,9 +69,40 @@ class Folder:
             names = [written] if isinstance(written, str) else written
             files = {}
             for name in names:
-                inside = name if is_safe_name(name) else os.path.basename(name)
-                files[inside] = self.text(entry, "files", name)
+                files |= self._given(entry, name)
         for name in (*files, *entry.get("writes", ())):
             if not is_safe_name(name):
                 entry.fail("files", f"`{name}` must be a path inside the program's folder.")
+        return files
+
+    def _noted(self, program: Program, beside: str) -> Program:
+        """List the files of a program that was read from the folder `beside`, and return it."""
+        paths = {name: os.path.join(beside, name) for name in program.files}
+        self.sources += paths.values()
+        self.foreign |= {name for name in paths if os.path.normpath(paths[name]) in self._others}
+        return program
+
+    def _given(self, entry: Entry, name: str) -> dict[str, str]:
+        """Return a given file, or each file of a given folder, by its name for the program."""
+        path, name = self.path(name), name.rstrip("/")
+        inside = name if is_safe_name(name) else os.path.basename(path)
+        if not os.path.isdir(path):
+            return {inside: self.text(entry, "files", name)}
+        return {
+            f"{inside}/{inner}": content.decode(errors="surrogateescape")
+            for inner, content in self._tree(entry, "files", path).items()
+        }
+
+    def _tree(self, entry: Entry, key: str, path: str) -> dict[str, bytes]:
+        """Return the files under a folder, by their paths from there."""
+        if self.sources[0].startswith(os.path.join(path, "")):
+            entry.fail(key, f"`{key}` cannot be a folder that holds this exercise file.")
+        try:
+            files = folder.read(path, (), with_documents=True)
+        except SubmissionError as error:
+            entry.fail(key, str(error).replace("The submission", os.path.basename(path)))
+        if not files:
+            entry.fail(key, f"the folder {os.path.basename(path)} is empty.")
+        self.sources += [os.path.join(path, *name.split("/")) for name in files]
+        self.folders += [parent for parent, _, _ in os.walk(path) if "__pycache__" not in parent]
         return files

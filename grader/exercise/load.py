@@ -1,19 +1,20 @@
-"""Reads an exercise file into an Exercise."""
+"""Reads an exercise file into an ExerciseFile."""
 
 from __future__ import annotations
 
 import os
 import shlex
+from collections.abc import Callable
 
-from grader.exercise import starter
-from grader.exercise.cases import CaseReader, Draw, aspects
+from grader.exercise.cases import CaseReader, aspects
 from grader.exercise.folder import Folder
-from grader.exercise.model import Exercise
+from grader.exercise.model import Exercise, ExerciseFile, Generated
 from grader.exercise.programs import Variants
 from grader.exercise.provisions import provisions_of
+from grader.exercise.questions import check_apart, questions_in, scaled, with_labels
 from grader.exercise.schema import EXERCISE
+from grader.exercise.starter import starter_of, template_of
 from grader.exercise.yaml_file import read_yaml
-from grader.intake.files import is_safe_name
 from grader.languages.custom import CustomLanguage
 from grader.languages.python import PYTHON
 from grader.languages.registry import LANGUAGES
@@ -26,43 +27,65 @@ from grader.suite.case import Case
 _ONLY_SKILL = Skill("correctness", 100)
 
 
-def load(path: str, draw: Draw) -> Exercise:
-    """Read and check an exercise file. `draw` supplies the values of generated cases."""
-    top, folder = read_yaml(path, EXERCISE), Folder(path)
+def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
+    """Read and check an exercise file. Given a question, `generated` has what is made for it."""
+    top = read_yaml(path, EXERCISE)
+    questions = questions_in(top)
+    name = _name(top, path)
+    title = top.get("title", name)
+    beside = Folder(path)
+    references = {beside.path(keys["reference"]) for keys in questions.values()}
+    exercises = []
+    for question, keys in questions.items():
+        folder = Folder(path, others=references - {beside.path(keys["reference"])})
+        exercise = _exercise(keys, top, question, folder, generated(question))
+        suite = exercise.suite._replace(name=name, title=keys.get("title", question or title))
+        exercise = exercise._replace(suite=suite)
+        exercises.append(with_labels(exercise) if question else exercise)
+    check_apart(top, exercises)
+    handout = beside.path(top["handout"]) if "handout" in top else ""
+    return ExerciseFile(path, name, title, handout, tuple(exercises))
+
+
+def _exercise(
+    top: Entry, whole: Entry, question: str, folder: Folder, generated: Generated
+) -> Exercise:
+    """Return the exercise whose keys are `top`: the file `whole`, or one of its questions."""
     languages = _languages(top)
     reference = folder.program(top, "reference", languages)
     skills, limits = _skills(top), Limits(**top.get("limits", {}))
-    cases, origins = zip(*CaseReader(folder, skills, limits, draw).read(top), strict=True)
+    reader = CaseReader(folder, skills, limits, generated.draw)
+    cases, origins = zip(*reader.read(top), strict=True)
     _check_skills(top, skills, cases)
     languages = _accepted_languages(top, languages, reference, cases)
     variants = Variants(reference, folder, languages)
     readings = variants.readings(top)
     also_right = tuple(map(variants.program, top.get("also_right", ())))
     mistakes = variants.mistakes(top, list(readings.values()), [skill.name for skill in skills])
-    files = folder.named_files(top)
-    entry = _entry(top, reference, files)
-    starter_source = _starter_source(top, folder, reference)
-    name = _name(top, path)
+    files = folder.named_files(whole) | (folder.named_files(top) if question else {})
+    starter = starter_of(top, folder, reference, files)
     suite = Suite(
-        name=name,
-        title=top.get("title", name),
-        starter=Program.of_one_file(entry, starter_source, reference.language),
+        name="",
+        title="",
+        starter=starter,
         languages=_with_first(reference.language, languages),
-        skills=skills,
+        skills=scaled(skills, top.get("points")),
         cases=cases,
         limits=limits,
-        provisions=provisions_of(top, reference, files),
+        provisions=provisions_of(top, reference, starter, files),
         readings=tuple(readings),
     )
     return Exercise(
-        path=path,
+        path=folder.sources[0],
         suite=suite,
         origins=origins,
         readings=tuple(readings.values()),
         also_right=also_right,
         mistakes=tuple(mistakes),
-        template=_template(top, folder, entry) if starter_source else "",
-        handout=folder.path(top["handout"]) if "handout" in top else "",
+        template=template_of(top, folder, starter),
+        handout=folder.path(top["handout"]) if question and "handout" in top else "",
+        question=question,
+        folders=tuple(folder.folders),
         sources=tuple(dict.fromkeys(folder.sources)),
     )
 
@@ -72,28 +95,6 @@ def _name(top: Entry, path: str) -> str:
     stem = os.path.splitext(os.path.basename(path))[0]
     default = os.path.basename(os.path.dirname(path)) if stem == "exercise" else stem
     return top.get("name") or default
-
-
-def _entry(top: Entry, reference: Program, files: dict[str, str]) -> str:
-    """Return the name of the file that students hand in."""
-    entry: str = top.get("file", reference.entry)
-    if not is_safe_name(entry) or "/" in entry or entry in files:
-        top.fail("file", f"`{entry}` must be a plain file name, and not that of a given file.")
-    return entry
-
-
-def _starter_source(top: Entry, folder: Folder, reference: Program) -> bytes:
-    if "starter" in top:
-        text = folder.text(top, "starter", top["starter"])
-    else:
-        text = starter.cut(reference)
-    return text.encode(errors="surrogateescape")
-
-
-def _template(top: Entry, folder: Folder, entry: str) -> str:
-    """Return where to keep the starter that is cut from the reference, or "" for nowhere."""
-    template = top.get("template", f"student_template/{entry}")
-    return folder.path(template) if template and "starter" not in top else ""
 
 
 def _accepted_languages(

@@ -2,11 +2,23 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
 
+from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.shapes import Entry
 from grader.suite import Suite
+
+
+class Generated(Protocol):
+    """Supplies what loading cannot read but must make, and keeps it with the golden outputs."""
+
+    def draw(self, strategies: Entry, count: int) -> list[dict[str, Any]]:
+        """Return up to `count` sets of values, with one value for each named strategy."""
+
+    def kept(self, key: str, make: Callable[[], tuple[str, ...]]) -> tuple[str, ...]:
+        """Return what was made for this key before, or else make it."""
 
 
 class Mistake(NamedTuple):
@@ -44,13 +56,25 @@ class Exercise(NamedTuple):
     readings: tuple[Program, ...]  # The reference first.
     also_right: tuple[Program, ...]
     mistakes: tuple[Mistake, ...]
-    template: str  # Where the starter that is cut from the reference is kept, if it is.
+    template: FrozenMap[str, bytes]  # The starter that is cut from the reference, by its paths.
     handout: str
+    question: str  # Its name, if it is one of several.
+    folders: tuple[str, ...]  # Those whose every file is among `sources`.
     sources: tuple[str, ...]  # Every file that the golden outputs depend on.
 
     @property
     def reference(self) -> Program:
         return self.readings[0]
+
+    def work_files(self) -> list[str]:
+        """Return the reference's files that students write: the main one, or a project's."""
+        suite, reference = self.suite, self.reference
+        if not suite.is_project:
+            return [reference.entry]
+        finished = {*suite.provisions.modules, *suite.files}
+        if suite.entry in finished:
+            finished.add(reference.entry)
+        return [name for name in reference.sources() if name not in finished]
 
     def right_programs(self) -> list[tuple[str, Program]]:
         """Return the readings and then the other right programs, as messages name each."""
@@ -59,3 +83,22 @@ class Exercise(NamedTuple):
         ]
         others = [("A program in `also_right`", program) for program in self.also_right]
         return [*zip(names, self.readings, strict=True), *others]
+
+
+class ExerciseFile(NamedTuple):
+    """All that one file describes: an exercise, or one for each of its questions."""
+
+    path: str
+    name: str
+    title: str
+    handout: str
+    exercises: tuple[Exercise, ...]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(path for one in self.exercises for path in one.sources))
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """Every file that the instructor has written for it."""
+        return *self.sources, self.handout, *(one.handout for one in self.exercises)

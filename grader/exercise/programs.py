@@ -25,7 +25,7 @@ class Variants:
         if "program" in entry:
             return self._folder.program(entry, "program", self._languages)
         for old in entry["edit"]:
-            if (count := _source(self._reference).count(old)) != 1:
+            if (count := len(_places(old, self._reference))) != 1:
                 entry["edit"].fail(old, f"the reference has this text {count} times, not once.")
         edited = _edited(self._reference, entry["edit"])
         return edited or entry.fail("edit", "these edits overlap.")
@@ -64,15 +64,23 @@ class Variants:
         return mistakes
 
 
-def _source(program: Program) -> str:
-    return program.source.decode(errors="surrogateescape").replace("\r\n", "\n")
+def _text(content: bytes) -> str:
+    return content.decode(errors="surrogateescape").replace("\r\n", "\n")
+
+
+def _places(old: str, program: Program) -> list[str]:
+    """Return a file's name for each time that a text occurs: in the entry, or else in any other."""
+    names = [
+        n for n, content in program.sources().items() for _ in range(_text(content).count(old))
+    ]
+    return [name for name in names if name == program.entry] or names
 
 
 def _edited(program: Program, edits: dict[str, str]) -> Program | None:
     """Return the program with these edits, or None unless each text occurs exactly once."""
-    source = _source(program)
     for old, new in edits.items():
-        if source.count(old) != 1:
+        if len(names := _places(old, program)) != 1:
             return None
-        source = source.replace(old, new)
-    return program.with_source(source.encode(errors="surrogateescape"))
+        text = _text(program.files[names[0]]).replace(old, new)
+        program = program.with_file(names[0], text.encode(errors="surrogateescape"))
+    return program

@@ -18,15 +18,29 @@ from grader.shapes import Entry
 _FILE_NAME = re.compile(r"[\w /-]+\.[A-Za-z]\w{0,5}")
 
 
-def provisions_of(top: Entry, reference: Program, files: dict[str, str]) -> Provisions:
+def provisions_of(
+    top: Entry, reference: Program, starter: Program, files: dict[str, str]
+) -> Provisions:
     return Provisions(
         files=FrozenMap(files),
+        modules=_finished_modules(reference, starter),
         setup=_setup(top),
         own_builtins=_own_builtins(reference),
         data_files=tuple(sorted(filter(_FILE_NAME.fullmatch, set(literals_of(reference))))),
         reads_clock=reads_clock(reference),
         libraries=_libraries(reference, top.get("setup", "")),
     )
+
+
+def _finished_modules(reference: Program, starter: Program) -> FrozenMap[str, bytes]:
+    """Return the files of a starter that are as in the reference, if any other is not."""
+    solved = {**reference.files, starter.entry: reference.source}
+    same = {
+        name: content
+        for name, content in starter.files.items()
+        if name in solved and content.split() == solved[name].split()
+    }
+    return FrozenMap(same if len(same) < len(starter.files) else {})
 
 
 def _libraries(reference: Program, setup: str) -> tuple[str, ...]:

@@ -98,10 +98,9 @@ _LANGUAGE = Fields({
     "readable": (TEXTS, "More folders that the toolchain needs to read."),
 }, required=("suffix", "run"))  # fmt: skip
 
-EXERCISE = Fields({
-    "name": (TEXT, "The exercise's name in results."),
+_OF_AN_EXERCISE: Keys = {
     "title": (TEXT, "Its name for people."),
-    "reference": (TEXT, "The path of the solution, relative to this file."),
+    "reference": (TEXT, "The path of the solution, a file or a folder, relative to this file."),
     "cases": (ListOf(_CASE), "The list of cases."),
     "skills": (MapOf(Either(Number(0, 1e6), _SKILL)), "Each skill, with its points."),
     "language": (
@@ -119,7 +118,21 @@ EXERCISE = Fields({
     "also_right": (ListOf(Fields(_VARIANT)), "Programs whose answers are accepted case by case."),
     "mistakes": (MapOf(_MISTAKE), "Known mistakes, by a name that completes `41 students ...`."),
     **INHERITED,
-}, required=("reference", "cases"))  # fmt: skip
+}  # fmt: skip
+# Beside `questions`, these are refused. The others go for every question.
+OF_ONE_QUESTION = (
+    "reference", "cases", "skills", "file", "starter", "template", "readings", "also_right",
+    "mistakes",
+)  # fmt: skip
+_QUESTION = Fields({
+    "points": (Number(0.01, 1e6), "What the question is worth. Its skills share that."),
+    **_OF_AN_EXERCISE,
+})  # fmt: skip
+EXERCISE = Fields({
+    "name": (TEXT, "The exercise's name in results."),
+    **_OF_AN_EXERCISE,
+    "questions": (MapOf(_QUESTION), "By name, exercises that are handed in and added up together."),
+})  # fmt: skip
 
 
 def json_schema() -> Schema:
@@ -127,5 +140,6 @@ def json_schema() -> Schema:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Exercise file",
         **EXERCISE.schema(),
+        "oneOf": [{"required": ["reference", "cases"]}, {"required": ["questions"]}],
         "$defs": {_CASE.name: _CASE.shape.schema()},
     }

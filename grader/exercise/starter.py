@@ -1,105 +1,105 @@
-"""Cuts the student's starter from the marked regions of the reference."""
+"""Makes the starter: the instructor's own, or the reference without its solution regions."""
 
 from __future__ import annotations
 
-import re
-from typing import NamedTuple
+import os
+import posixpath
+from collections.abc import Collection
 
-from grader.errors import ExerciseError
+from grader.exercise import regions
+from grader.exercise.folder import Folder
+from grader.intake.files import is_safe_name
+from grader.model.frozen import FrozenMap
 from grader.model.program import Program
-
-_MARKER = re.compile(r"(\s*)(#+|//+|/\*)\s*(BEGIN|END)[ _-]?(SOLUTION|HIDDEN)\W*", re.IGNORECASE)
-_LIKE_A_MARKER = re.compile(r"(#|//|/\*)\W*(BEGIN|START|END)\W*(SOL[UT]|HIDD)", re.IGNORECASE)
-# In a file of any language, where "# start hidden layer" is no marker: the words in capitals after
-# any comment sign, or in any case with nothing after them.
-_ANY_MARKER = re.compile(
-    r"(?:^|(?<!`)(?:#|//|/\*|<!--|--|%|;))[^\w`]{0,80}"
-    r"(?:(?:BEGIN|START|END)[ _-]*(?:SOL[UT]|HIDD)"
-    r"|(?i:(?:BEGIN|START|END)[ _-]*(?:SOL[UT]\w*|HIDDEN(?: TESTS?)?)\W*$))"
-)
+from grader.shapes import Entry
 
 
-class MarkedLine(NamedTuple):
-    """A line that begins or ends a region, in a file that is not cut."""
-
-    line_number: int
-    text: str
-
-
-class _Marker(NamedTuple):
-    """A comment line that begins or ends a region."""
-
-    line_number: int
-    indent: str
-    comment: str  # "#" or "//".
-    edge: str  # "BEGIN" or "END".
-    region: str  # "SOLUTION" or "HIDDEN".
-
-
-def cut(reference: Program) -> str:
-    """Return the reference with a stub for each SOLUTION region, and without its HIDDEN ones.
-
-    Return "" if it has no SOLUTION region: then there is no starter.
-    """
-    kept: list[str] = []
-    opened: _Marker | None = None
-    has_stub = False
-    source = reference.source.decode("utf-8-sig", errors="replace")
-    for number, line in enumerate(source.replace("\r\n", "\n").split("\n"), 1):
-        if marker := _marker(line, number, reference):
-            _check_partner(marker, opened, reference)
-            opened = marker if marker.edge == "BEGIN" else None
-            if opened and opened.region == "SOLUTION":
-                kept.append(opened.indent + reference.language.stub(opened.comment))
-                has_stub = True
-        elif not opened:
-            kept.append(line)
-    if opened:
-        raise _error(reference, opened.line_number, f"this BEGIN {opened.region} has no END.")
-    return _without_gaps("\n".join(kept)) if has_stub else ""
-
-
-def first_marker(text: str) -> MarkedLine | None:
-    """Return the first line that looks like the edge of a region, in a text of any kind."""
-    text = text.replace("\0", "").lstrip("\ufeff\ufffd")  # So UTF-16 is read too.
-    for number, line in enumerate(text.splitlines(), 1):
-        if found := _ANY_MARKER.search(line):
-            return MarkedLine(number, line[found.start() :].strip()[:60])
-    return None
-
-
-def _marker(line: str, number: int, reference: Program) -> _Marker | None:
-    """Return the marker that this line is, or None for an ordinary line."""
-    if match := _MARKER.fullmatch(line):
-        return _Marker(
-            line_number=number,
-            indent=match[1],
-            comment="#" if "#" in match[2] else "//",
-            edge=match[3].upper(),
-            region=match[4].upper(),
-        )
-    # A misspelt pair would hand out the very lines that it was meant to hide.
-    if _LIKE_A_MARKER.search(line):
-        raise _error(reference, number, "write BEGIN SOLUTION or END SOLUTION on its own line.")
-    return None
-
-
-def _check_partner(marker: _Marker, opened: _Marker | None, reference: Program) -> None:
-    """Refuse a BEGIN inside a region, and an END that is not that of the open region."""
-    if opened:
-        fits = marker.edge == "END" and marker.region == opened.region
+def starter_of(top: Entry, folder: Folder, reference: Program, given: Collection[str]) -> Program:
+    """Return what students start from. Without a starter, that is one empty file."""
+    entry = _entry(top, reference, given)
+    if "starter" not in top:
+        written = _cut(reference, {*given, *folder.foreign})
+    elif os.path.isdir(folder.path(top["starter"])):
+        written = folder.program(top, "starter", (reference.language,))
     else:
-        fits = marker.edge == "BEGIN"
-    if not fits:
-        message = f"this {marker.edge} {marker.region} has no partner."
-        raise _error(reference, marker.line_number, message)
+        written = folder.with_imports(top, "starter", reference.language)
+    files = {name: text for name, text in written.files.items() if name != written.entry}
+    files[entry] = written.source
+    kept = {n: content for n, content in files.items() if n not in (*given, *folder.foreign)}
+    return Program(FrozenMap(kept), entry, reference.language)
 
 
-def _without_gaps(text: str) -> str:
-    """Return the text with at most two blank lines in a row, and one before an indented line."""
-    text = re.sub(r"\n{4,}", "\n\n\n", text).rstrip() + "\n"
-    return re.sub(r"\n{3}(?= )", "\n\n", text)
+def template_of(top: Entry, folder: Folder, starter: Program) -> FrozenMap[str, bytes]:
+    """Return the files that `grade build` writes of a starter which it has cut, by their paths."""
+    template = top.get("template", f"student_template/{starter.entry}")
+    if "starter" in top or not template or not any(starter.files.values()):
+        return FrozenMap()
+    path = folder.path(template)
+    root = os.path.normpath(os.path.join(path, *[".."] * len(starter.entry.split("/"))))
+    return FrozenMap(
+        (path if name == starter.entry else os.path.join(root, *name.split("/")), content)
+        for name, content in starter.files.items()
+    )
 
 
-def _error(reference: Program, line_number: int, message: str) -> ExerciseError:
-    return ExerciseError(f"{reference.entry}, line {line_number}: {message}")
+def _entry(top: Entry, reference: Program, given: Collection[str]) -> str:
+    """Return the name of the file that students hand in."""
+    if "/" in reference.entry:
+        if "file" in top:
+            top.fail("file", "a package is called as its folder is, so leave `file` out.")
+        return reference.entry
+    entry: str = top.get("file", reference.entry)
+    if not is_safe_name(entry) or "/" in entry or entry in given:
+        top.fail("file", f"`{entry}` must be a plain file name, and not that of a given file.")
+    return entry
+
+
+def _cut(reference: Program, left_out: set[str]) -> Program:
+    """Return the files that have a stub, and all that they still need once they are cut.
+
+    A module that only a solution region imports is a part of the solution.
+    """
+    code = _code_files(reference)
+    names = [name for name in code if name not in left_out]
+    cuts = {name: regions.cut(reference._replace(entry=name)) for name in names}
+    if not any(cut.has_stub for cut in cuts.values()):
+        return Program.of_one_file(reference.entry, b"", reference.language)
+    kept = [name for name in cuts if cuts[name].has_stub or name == reference.entry]
+    kept += [name for name in cuts if _belongs_to_package(name, kept)]
+    for importer in kept:  # The list grows.
+        paths = _imported_paths(reference, importer, cuts[importer].content)
+        kept += [name for name in cuts if name not in kept and _is_among(name, paths)]
+    data = {name: content for name, content in reference.files.items() if name not in code}
+    return reference._replace(files=FrozenMap({name: cuts[name].content for name in kept} | data))
+
+
+def _code_files(reference: Program) -> list[str]:
+    """Return the source files, and all else that a file imports, such as headers."""
+    names = list(reference.sources())
+    for importer in names:  # The list grows.
+        paths = _imported_paths(reference, importer, reference.files[importer])
+        names += [name for name in reference.files if name not in names and _is_among(name, paths)]
+    return names
+
+
+def _belongs_to_package(name: str, kept: list[str]) -> bool:
+    """Return whether it is the `__init__` or `__main__` of a package that is handed out."""
+    package, _, base = name.rpartition("/")
+    is_special = base in ("__init__.py", "__main__.py") and name not in kept
+    return is_special and any(other.startswith(f"{package}/") for other in kept)
+
+
+def _imported_paths(reference: Program, importer: str, content: bytes) -> set[str]:
+    """Return the ends of the paths that a file's imports can stand for."""
+    language = reference.language
+    paths = (path for name in language.imported_names(content) for path in language.paths_for(name))
+    return {
+        posixpath.normpath(posixpath.join(start, path + "__init__.py" if path[-1] == "/" else path))
+        for path in paths
+        for start in ("", posixpath.dirname(importer))
+    }
+
+
+def _is_among(name: str, paths: set[str]) -> bool:
+    parts = name.split("/")
+    return any("/".join(parts[start:]) in paths for start in range(len(parts)))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.exercise.model import Exercise
+from grader.exercise.model import ExerciseFile
 from grader.golden.public import public_copy
 from grader.kit import checker_files, handout, kit_files, leaks
 from grader.suite import Suite
@@ -22,7 +22,7 @@ _IGNORED = {".gitignore": b"__pycache__/\n.pytest_cache/\nreport.xml\n"}
 class Platform(NamedTuple):
     """A course platform that an exercise can be exported to."""
 
-    files: Callable[[Exercise, Suite], dict[str, bytes]]  # Returns the export's files, by path.
+    files: Callable[[ExerciseFile, Suite], dict[str, bytes]]  # Returns the export's files, by path.
     public: bool  # Students can read all of them.
 
     @property
@@ -41,7 +41,7 @@ def _template(name: str, **slots: str) -> bytes:
     return text.encode()
 
 
-def _gradescope(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def _gradescope(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return an autograder, whose set-up installs the tools of the languages allowed."""
     needs = "".join(
         f"need {language.tools()[0]} {language.debian_packages}\n"
@@ -55,18 +55,18 @@ def _gradescope(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
     }
 
 
-def _github(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def _github(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a workflow that runs its check."""
     workflow = {".github/workflows/check.yml": _template("github.yml")}
     return kit_files(exercise, suite) | workflow | _IGNORED
 
 
-def _gitlab(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def _gitlab(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a pipeline that runs its check."""
     return kit_files(exercise, suite) | {".gitlab-ci.yml": _template("gitlab.yml")} | _IGNORED
 
 
-def _classroom50(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def _classroom50(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return an autograder with the public cases."""
     entry = {"autograder.py": _template("classroom50.py.txt")}
     public = public_copy(suite)
@@ -74,7 +74,7 @@ def _classroom50(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
     return entry | checker_files(public, _ENGINE)
 
 
-def _prairielearn(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def _prairielearn(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return an externally graded question: its page, its downloads and its tests."""
     info = {
         "uuid": str(uuid.uuid5(uuid.NAMESPACE_URL, f"fair-grader:{suite.name}")),
@@ -91,13 +91,15 @@ def _prairielearn(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
         },
     }
     kit = kit_files(exercise, suite)
-    offered = [name for name in kit if name in (suite.entry, *suite.files) or name.endswith(".svg")]
+    handed_out = (*suite.starter.files, *suite.files)
+    offered = [name for name in kit if name in handed_out or name.endswith(".svg")]
+    own = (n for p in suite.split() for n in p.starter.files if n not in p.provisions.modules)
     links = [
         f'<pl-file-download file-name="{_escaped(name)}"></pl-file-download>' for name in offered
     ]
     page = _template(
         "prairielearn.html",
-        entry=_escaped(suite.entry),
+        entry=_escaped(", ".join(name.rpartition("/")[2] for name in own)),
         downloads="\n  ".join(links),
         handout=_escaped(kit[handout.NAME].decode()),
     )

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TypeVar
+
 from grader.compare.base import Comparison
 from grader.compare.wording.literals import literals_of
-from grader.exercise.model import Exercise
+from grader.exercise.model import Exercise, ExerciseFile
 from grader.golden.limits import with_room
 from grader.golden.recording import Recording
 from grader.golden.wordings import wordings_of
+from grader.model.frozen import FrozenMap
+from grader.model.limits import Limits
 from grader.model.transcript import Transcript
 from grader.model.verdict import Aspect
-from grader.suite import Skill, Suite
+from grader.run.request import Provisions
+from grader.suite import Question, Skill, Suite
 from grader.suite.case import Case, by_kind
 
+Item = TypeVar("Item")
 _DIALOGUE_ASPECTS = {Aspect.INPUT, Aspect.PROMPTS, Aspect.ENDING}
 
 
@@ -35,6 +42,39 @@ def assemble(exercise: Exercise, recording: Recording, golden_folder: str = "") 
         own_programs=tuple(program.digest() for program in own),
         secrets=(*exercise.sources, golden_folder) if golden_folder else exercise.sources,
     )
+
+
+def joined(file: ExerciseFile, parts: list[Suite]) -> Suite:
+    """Return the one suite of an exercise file, given that of each of its exercises."""
+    if not file.exercises[0].question:
+        return parts[0]
+    questions = tuple(
+        Question(e.question, s.starter, s.languages, s.limits, s.provisions, s.readings)
+        for e, s in zip(file.exercises, parts, strict=True)
+    )
+    starter_files = FrozenMap(pair for part in parts for pair in part.starter.files.items())
+    return Suite(
+        name=file.name,
+        title=file.title,
+        starter=parts[0].starter._replace(files=starter_files),
+        languages=_union(part.languages for part in parts),
+        skills=_union(part.skills for part in parts),
+        cases=tuple(case for part in parts for case in part.cases),
+        limits=Limits(*map(max, zip(*(part.limits for part in parts), strict=True))),
+        provisions=Provisions(
+            files=FrozenMap(pair for part in parts for pair in part.files.items()),
+            libraries=_union(part.provisions.libraries for part in parts),
+        ),
+        hints=FrozenMap(pair for part in parts for pair in part.hints.items()),
+        wordings=FrozenMap(pair for part in parts for pair in part.wordings.items()),
+        own_programs=_union(part.own_programs for part in parts),
+        secrets=_union(part.secrets for part in parts),
+        questions=questions,
+    )
+
+
+def _union(groups: Iterable[Iterable[Item]]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(item for group in groups for item in group))
 
 
 def _with_answers(case: Case, recording: Recording) -> Case:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import hashlib
 import os
+import posixpath
 import site
 import sys
 from pathlib import Path
@@ -17,7 +18,7 @@ from grader.exercise.load import load
 from grader.exercise.locate import INSTALLED
 from grader.exercise.model import Exercise
 from grader.golden import folder as golden_folder
-from grader.golden.assemble import assemble
+from grader.golden.assemble import assemble, joined
 from grader.golden.generate import Generator
 from grader.golden.hints import with_hints
 from grader.golden.recording import Recording, record
@@ -35,76 +36,102 @@ class BuiltFiles(NamedTuple):
 
 
 class Builder:
-    """Loads one exercise file, and gives its suite or writes its golden folder."""
+    """Loads one exercise file, and gives its suite or writes its golden folder.
+
+    Each question has its golden outputs in a folder of its name inside that one.
+    """
 
     def __init__(self, path: str) -> None:
         self.folder = os.path.splitext(path)[0] + ".golden"
         # Installing a library changes its folder, and perhaps what the reference does.
         libraries = [*site.getsitepackages(), site.getusersitepackages()]
-        index = os.path.join(self.folder, "index.json")
         # Stamped before reading, so that an edit made meanwhile is seen next time.
-        self.stamps = storage.stamps([path, index, *_engine_files(), *libraries])
-        self._stored = golden_folder.read(self.folder)
-        self._generator = Generator(self._stored.draws if self._stored else {})
-        self.exercise = load(path, self._generator.draw)
-        self.stamps = storage.stamps(self.exercise.sources) | self.stamps
-        self._fingerprint = _fingerprint(self.exercise)
+        self.stamps = storage.stamps([path, *_engine_files(), *libraries])
+        self._stored: dict[str, Recording | None] = {}  # By question, as the next.
+        self._generators: dict[str, Generator] = {}
+        self.file = load(path, self._open)
+        folders = (folder for exercise in self.file.exercises for folder in exercise.folders)
+        self.stamps = storage.stamps([*self.file.sources, *folders]) | self.stamps
+        self._fingerprints = {one.question: _fingerprint(one) for one in self.file.exercises}
 
     def suite(self) -> Suite:
         """Return the suite, from the stored outputs if they are current. This writes nothing."""
-        recording = self._current()
-        if not recording:
-            print(f"Running the reference of {self.exercise.suite.name}...", file=sys.stderr)
-            recording = self._record()
-        return assemble(self.exercise, recording, self.folder)
+        return joined(self.file, self.suites())
+
+    def suites(self) -> list[Suite]:
+        """Return the suite of each of the file's exercises."""
+        exercises = self.file.exercises
+        current = list(map(self._current, exercises))
+        if not all(current):
+            print(f"Running the reference of {self.file.name}...", file=sys.stderr)
+        return [
+            assemble(exercise, recording or self._record(exercise), self.folder)
+            for exercise, recording in zip(exercises, current, strict=True)
+        ]
 
     def stale(self) -> list[str]:
         """Return the paths that `write` would change."""
-        paths = [] if self._current() else [self.folder]
-        template = Path(self.exercise.template)
-        starter = self.exercise.suite.starter.source.decode(errors="replace")
-        if self.exercise.template and not (
-            template.is_file() and template.read_text("utf-8", "replace") == starter
-        ):
-            paths.append(self.exercise.template)
+        paths = [] if all(map(self._current, self.file.exercises)) else [self.folder]
+        for name, content in self._template().items():
+            written = Path(name).read_bytes() if os.path.isfile(name) else None
+            if written is None or _with_plain_ends(written) != _with_plain_ends(content):
+                paths.append(name)
         return paths
 
     def write(self) -> BuiltFiles:
         """Run the reference, and store what it does and the starter."""
-        recording = self._record()
+        recordings = {exercise.question: self._record(exercise) for exercise in self.file.exercises}
         if self.folder.startswith(INSTALLED + os.sep):
             return BuiltFiles([], [])
-        template = self.exercise.template
-        if template in self.exercise.sources:
-            raise ExerciseError(f"The starter would be written over {template}. Change `template`.")
+        template = self._template()
+        for path in template.keys() & self.file.sources:
+            raise ExerciseError(f"The starter would be written over {path}. Change `template`.")
         home, golden = os.path.split(self.folder)
-        files = {f"{golden}/{n}": text for n, text in golden_folder.files_of(recording).items()}
-        starter = Path(os.path.relpath(template, home)).as_posix() if template else ""
-        if starter:
-            files[starter] = self.exercise.suite.starter.source
+        files: dict[str, bytes] = {}
+        stored: dict[str, str] = {}
+        for question, recording in recordings.items():
+            inner = posixpath.join(golden, question, "")
+            files |= {inner + n: text for n, text in golden_folder.files_of(recording).items()}
+            digests = golden_folder.digests(os.path.join(self.folder, question))
+            stored |= {inner + name: digest for name, digest in digests.items()}
+        starter = {Path(os.path.relpath(p, home)).as_posix(): template[p] for p in template}
         # Named after the exercise, so that a copied folder does not claim the original's files.
         ledger = f"{golden}/{golden.removesuffix('.golden')}.written"
-        inputs = (*self.exercise.sources, self.exercise.handout)
-        with Outputs(home, ledger, inputs=inputs, sets_aside=True).opened() as outputs:
-            stored = golden_folder.digests(self.folder)
-            outputs.ledger.recall({f"{golden}/{name}": stored[name] for name in stored})
-            if stored and starter and not outputs.ledger.is_whole:  # Version 0.1 kept no ledger.
-                outputs.ledger.recall({starter: UNKNOWN})
-            outputs.write_all(files)
-        return BuiltFiles([self.folder, template] if template else [self.folder], outputs.set_aside)
+        with Outputs(home, ledger, inputs=self.file.inputs, sets_aside=True).opened() as outputs:
+            outputs.ledger.recall(stored)
+            if stored and not outputs.ledger.is_whole:  # Version 0.1 kept no ledger.
+                outputs.ledger.recall(dict.fromkeys(starter, UNKNOWN))
+            outputs.write_all(files | starter)
+        return BuiltFiles([self.folder, *template], outputs.set_aside)
 
-    def _current(self) -> Recording | None:
+    def _open(self, question: str) -> Generator:
+        """Read what is stored of a question, and return the supplier of its generated inputs."""
+        folder = os.path.join(self.folder, question)
+        self.stamps |= storage.stamps([os.path.join(folder, "index.json")])
+        stored = self._stored[question] = golden_folder.read(folder)
+        self._generators[question] = Generator(stored.draws if stored else {})
+        return self._generators[question]
+
+    def _template(self) -> dict[str, bytes]:
+        return {path: text for one in self.file.exercises for path, text in one.template.items()}
+
+    def _current(self, exercise: Exercise) -> Recording | None:
         """Return the stored recording, unless it was made from other files."""
-        stored = self._stored
-        names = [case.name for case in self.exercise.suite.cases]
-        fits = stored and stored.fingerprint == self._fingerprint and list(stored.expected) == names
-        return stored if fits else None
+        stored = self._stored[exercise.question]
+        if not stored or stored.fingerprint != self._fingerprints[exercise.question]:
+            return None
+        return stored if list(stored.expected) == [c.name for c in exercise.suite.cases] else None
 
-    def _record(self) -> Recording:
-        recording = record(self.exercise)._replace(
-            fingerprint=self._fingerprint, draws=FrozenMap(self._generator.used)
+    def _record(self, exercise: Exercise) -> Recording:
+        recording = record(exercise)._replace(
+            fingerprint=self._fingerprints[exercise.question],
+            draws=FrozenMap(self._generators[exercise.question].used),
         )
-        return with_hints(self.exercise, recording)
+        return with_hints(exercise, recording)
+
+
+def _with_plain_ends(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n")
 
 
 def _engine_files() -> list[str]:
@@ -120,7 +147,9 @@ def _fingerprint(exercise: Exercise) -> str:
     Line ends mean nothing in code, and git changes them. A program can see those of a given file,
     so there they count, unless the file is code that the reference imports.
     """
-    contents = [Path(name).read_bytes().replace(b"\r\n", b"\n") for name in exercise.sources]
+    contents = [_with_plain_ends(Path(name).read_bytes()) for name in exercise.sources]
+    if exercise.folders:  # A file in one may have been renamed.
+        contents += [os.fsencode(os.path.basename(name)) for name in exercise.sources]
     code = exercise.reference.sources()
     suite = exercise.suite
     for files in (suite.files, *(case.inputs.files for case in suite.cases)):

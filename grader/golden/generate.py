@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +27,13 @@ class Generator:
     def draw(self, strategies: Entry, count: int) -> list[dict[str, Any]]:
         """Return up to `count` sets of values, with one value for each named strategy."""
         key = json.dumps([strategies, count])
-        drawn = self.used.get(key) or self._earlier.get(key) or draw(strategies, count, _SEED)
-        self.used[key] = drawn
+        drawn = self.kept(key, lambda: draw(strategies, count, _SEED))
         return [ast.literal_eval(text) for text in drawn]
+
+    def kept(self, key: str, make: Callable[[], tuple[str, ...]]) -> tuple[str, ...]:
+        """Return what was made for this key before, or else make it."""
+        self.used[key] = self.used.get(key) or self._earlier.get(key) or make()
+        return self.used[key]
 
 
 def draw(strategies: Entry, count: int, seed: int) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from grader.suite import Hint, Suite
 
 def with_hints(exercise: Exercise, recording: Recording) -> Recording:
     """Return the recording with the cases that the starter passes, and the mistakes' hints."""
-    if not (exercise.suite.starter.source or exercise.mistakes):
+    if not (any(exercise.suite.starter.files.values()) or exercise.mistakes):
         return recording
     suite = assemble(exercise, recording)
     with suite.sandbox() as sandbox:
@@ -26,7 +26,7 @@ def with_hints(exercise: Exercise, recording: Recording) -> Recording:
 
 
 def _passed_by_starter(suite: Suite, sandbox: Sandbox) -> tuple[str, ...]:
-    if not suite.starter.source:
+    if not any(suite.starter.files.values()):
         return ()
     result = grade(suite.starter, suite, sandbox, trusted=True)
     return tuple(case.name for case in result.cases if case.passed or case.has_right_answer)

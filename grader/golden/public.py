@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from grader.compare.wording.learn import literals_shown
+from grader.compare.wording.model import Wording
 from grader.errors import ExerciseError, GraderError
 from grader.golden.wordings import wordings_of
 from grader.model.frozen import FrozenMap
@@ -33,6 +34,23 @@ def named(suite: Suite, name: str) -> Suite:
     return only(suite, [alone])._replace(withheld_cases=0, withheld_points=0)
 
 
+def one_question(suite: Suite, name: str) -> Suite:
+    """Return the suite of one question, found by its name or by that of its file."""
+    if not suite.questions:
+        raise GraderError(f"{suite.name} has no questions.")
+    wanted = name.casefold().strip()
+    for part in suite.split():
+        if wanted in (part.name.casefold(), part.entry.casefold()):
+            cases = tuple(case for case in suite.cases if case.question == part.name)
+            own = tuple(question for question in suite.questions if question.name == part.name)
+            alone = suite._replace(cases=cases, skills=part.skills, questions=own)
+            return alone._replace(withheld_cases=0, withheld_points=0)
+    names = ", ".join(part.name for part in suite.split())
+    raise GraderError(
+        f'No question that can be checked here is called "{name}". There are: {names}.'
+    )
+
+
 def _find(suite: Suite, name: str) -> Case:
     wanted = name.casefold().strip()
     same = [case for case in suite.cases if case.name == name]
@@ -53,16 +71,26 @@ def public_copy(suite: Suite) -> Suite:
     cases = [case for case in suite.cases if not case.private]
     if not cases:
         raise ExerciseError(
-            "Students would have nothing to check: every case is hidden, or has a checker that is "
-            "not marked `public: true`."
+            "Students would have nothing to check: every case is hidden, needs the solution, or "
+            "has a checker or player that is not marked `public: true`."
         )
     public, names = only(suite, cases), {case.name for case in cases}
-    literals = (text for wording in suite.wordings.values() for text in wording.literals)
     return public._replace(
-        wordings=wordings_of(cases, literals_shown(literals, (case.golden for case in cases))),
+        wordings=FrozenMap(
+            pair for part in suite.split() for pair in _public_wordings(part).items()
+        ),
         hints=FrozenMap({key: hint for key, hint in suite.hints.items() if hint.case in names}),
         own_programs=(),
         secrets=(),
         withheld_cases=len(suite.cases) - len(cases),
         withheld_points=sum(s.points for s in suite.skills) - sum(s.points for s in public.skills),
     )
+
+
+def _public_wordings(question: Suite) -> FrozenMap[str, Wording]:
+    """Return the wording that a question's public cases show, without what only the others do."""
+    subjects = dict.fromkeys(case.subject for case in question.cases)
+    own = (question.wordings[subject] for subject in subjects if subject in question.wordings)
+    literals = (text for wording in own for text in wording.literals)
+    cases = [case for case in question.cases if not case.private]
+    return wordings_of(cases, literals_shown(literals, (case.golden for case in cases)))

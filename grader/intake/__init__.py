@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from grader.errors import GraderError
-from grader.intake.files import read_program
+from grader.intake.files import read_program, with_neighbours
 from grader.model.program import Program
 from grader.suite import Suite
 
@@ -25,7 +25,27 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
         raise GraderError(f"{source} is not a git repository, so it has no commit {commit}.")
     if commit or os.path.isdir(source) or is_git_url(source) or source.lower().endswith(".zip"):
         return _load_from_many_files(source, suite, commit, before)
-    return read_program(source, suite.languages, suite.secrets)
+    program = read_program(source, suite.languages, suite.secrets)
+    return (
+        _with_the_rest(program, source, suite) if suite.questions or suite.is_project else program
+    )
+
+
+def _with_the_rest(program: Program, path: str, suite: Suite) -> Program:
+    """Return the submission that a file belongs to, with its project's files that lie beside it."""
+    from grader.intake.choose import choose
+
+    files, whole = dict(program.files), os.path.abspath(path).replace(os.sep, "/")
+    for part in suite.split():
+        names = tuple(part.starter.files)
+        own = [name for name in names if whole.endswith(f"/{name}")]
+        if part.is_project and (own or not suite.questions):
+            name = max(own, key=len, default=program.entry)
+            folder = whole.removesuffix(name)
+            files = with_neighbours(
+                folder, {name: program.source}, program.language, suite.secrets, names
+            )
+    return choose(files, suite)
 
 
 def _load_from_many_files(source: str, suite: Suite, commit: str, before: str) -> Program:

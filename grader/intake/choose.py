@@ -10,6 +10,7 @@ from collections.abc import Callable
 from grader.errors import SubmissionError
 from grader.intake.archive import unpacked
 from grader.intake.files import check_source, is_document, language_of
+from grader.intake.project import arranged
 from grader.languages.names import original_stem, stem
 from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
@@ -22,14 +23,54 @@ _LISTED = 12
 
 def choose(files: dict[str, bytes], suite: Suite) -> Program:
     """Return the program among these files, or raise SubmissionError if there is not just one."""
-    candidates = _candidates(files, suite)
     has_archive = any(name.lower().endswith(".zip") for name in files)
-    if has_archive and not _has_work(candidates, files, suite):
+    if has_archive and not _has_work(_candidates(files, suite), files, suite):
         files = unpacked(files)
-        candidates = _candidates(files, suite)
+    if suite.questions:
+        return _all_answers(files, suite)
+    if suite.is_project and (project := arranged(files, suite)):
+        return project
+    others = {posixpath.basename(name) for name in suite.starter.files if name != suite.entry}
+    candidates = _candidates(files, suite)
+    candidates = {n: candidates[n] for n in candidates if posixpath.basename(n) not in others}
+    return _chosen(candidates, files, suite, missing=f"no program such as {suite.entry}")
+
+
+def answer_to(question: Suite, files: dict[str, bytes]) -> Program:
+    """Return the program for one question of several. Only its name can tell which that is."""
+    if question.is_project and (project := arranged(files, question)):
+        return project
+    candidates, wanted = _candidates(files, question), question.entry
+    named = {
+        name: language
+        for name, language in candidates.items()
+        if _plain(stem(wanted)) in (_plain(stem(name)), _bare(name))
+    }
+    return _chosen(named, files, question, missing=f"no file called {wanted}")
+
+
+def _all_answers(files: dict[str, bytes], suite: Suite) -> Program:
+    """Return all the files as one program, once at least one question is known to have its own."""
+    errors = []
+    for question in suite.split():
+        try:
+            first = answer_to(question, files)
+        except SubmissionError as error:
+            errors.append(error)
+            continue
+        kept = {name: content for name, content in files.items() if not is_document(name)}
+        entry = first.root + first.entry
+        return Program(FrozenMap({entry: first.source} | kept), entry, first.language)
+    raise errors[0]
+
+
+def _chosen(
+    candidates: dict[str, Language], files: dict[str, bytes], suite: Suite, *, missing: str
+) -> Program:
+    """Return the program of the best candidate. `missing` says what is wrong if there is none."""
     if not candidates:
         found = f"It holds: {_listed(list(files))}." if files else "It is empty."
-        raise SubmissionError(f"The submission has no program such as {suite.entry}. {found}")
+        raise SubmissionError(f"The submission has {missing}. {found}")
     entry = _entry(candidates, files, suite)
     check_source(entry, files[entry])
     return _program(files, entry, candidates[entry])
@@ -114,7 +155,11 @@ def _bare(name: str) -> str:
 
     It is the same for my_work.py, My-Work.PY, my_work-1.py and "my_work (2).py.txt".
     """
-    return re.sub(r"[\W_]", "", original_stem(name).lower())
+    return _plain(original_stem(name))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
 
 
 def _program(files: dict[str, bytes], entry: str, language: Language) -> Program:

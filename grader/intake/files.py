@@ -71,19 +71,33 @@ def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str,
     content = _read(path, LONGEST_SOURCE)
     language = _language_for(path, languages)
     check_source(path, content)
-    files, pending = {entry: content}, [entry]
+    return Program(
+        FrozenMap(with_neighbours(folder, {entry: content}, language, secrets)), entry, language
+    )
+
+
+def with_neighbours(
+    folder: str,
+    files: dict[str, bytes],
+    language: Language,
+    secrets: tuple[str, ...],
+    also: tuple[str, ...] = (),
+) -> dict[str, bytes]:
+    """Return files of a folder with the others there that they import, or that `also` names."""
+    files, pending = dict(files), list(files)
     closed = set(map(os.path.realpath, secrets))
-    if os.path.realpath(path) in closed:
+    if os.path.realpath(os.path.join(folder, pending[0])) in closed:
         closed = set()  # The reference may have its own helpers.
+    present = [name for name in also if os.path.isfile(os.path.join(folder, name))]
     for importer in pending:
-        for name in _neighbours(folder, importer, files[importer], language):
+        for name in (*_neighbours(folder, importer, files[importer], language), *present):
             real = os.path.realpath(os.path.join(folder, name))
             inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
             if name not in files and inside and real not in closed:
                 files[name] = _read(real, MOST_BYTES)
                 pending.append(name)
                 check_size(len(files), sum(map(len, files.values())))
-    return Program(FrozenMap(files), entry, language)
+    return files
 
 
 def _language_for(path: str, languages: tuple[Language, ...]) -> Language:

@@ -20,15 +20,21 @@ def explained() -> Iterator[None]:
         raise SubmissionError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
-def read(folder: str, secrets: tuple[str, ...]) -> dict[str, bytes]:
-    """Return the files in a folder by their relative paths, within the limits."""
+def read(
+    folder: str, secrets: tuple[str, ...], *, with_documents: bool = False
+) -> dict[str, bytes]:
+    """Return the files in a folder by their relative paths, within the limits.
+
+    Documents, such as a PDF, are listed as empty unless they are asked for.
+    """
     files: dict[str, bytes] = {}
     size = 0
     with explained():
         for name, path in _walk(os.path.realpath(folder), set(map(os.path.realpath, secrets))):
-            size += 0 if is_document(name) else os.path.getsize(path)
+            is_skipped = is_document(name) and not with_documents
+            size += 0 if is_skipped else os.path.getsize(path)
             check_size(len(files) + 1, size)
-            files[name] = b"" if is_document(name) else Path(path).read_bytes()
+            files[name] = b"" if is_skipped else Path(path).read_bytes()
     return files
 
 

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import builtins
 import functools
-import re
 from collections.abc import Sequence
 
 from grader.compare import words
-from grader.compare.base import Comparison
 from grader.compare.context import Context
 from grader.errors import UnsoundRunError
 from grader.kinds.call_arguments import Roles
+from grader.kinds.call_crashes import explained
 from grader.kinds.snippet import Snippet, load_snippets, run_best_form
-from grader.model.transcript import END_OF_INPUT, Crash, Transcript
+from grader.model.transcript import END_OF_INPUT, Transcript
 from grader.model.value import Shape, Value
 from grader.model.verdict import Aspect, Cause, Finding, Status, Verdict
 from grader.run.request import Execute, Request
-from grader.shapes import TEXT, TEXTS, Entry
-from grader.suite.case import Case, FaultIn, FormsOf, Kind
+from grader.shapes import TEXT, TEXTS
+from grader.suite.case import Case, FaultIn, Kind, Written
 from grader.suite.judging import judge
 
 _REPEAT_WITHIN = 0.1  # Of its CPU limit. A slower call is not made twice, or it might not finish.
-_NO_GLOBALS = "Check the spelling. Variables of your main program do not exist in this call."
 _MORE_LINES = (Cause.PRINTS, Cause.EXTRA_LINE, Cause.WRONG_LINE)
 _KEPT_STATE = (
     "It keeps something from the earlier call: look for a list or a counter outside the function, "
@@ -49,11 +46,11 @@ class Call(Kind):
         self.any_of = any_of
 
     @classmethod
-    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> Kind | None:
-        if not (forms := load_snippets(entry, "call", forms_of)):
+    def load(cls, written: Written) -> Kind | None:
+        if not (forms := load_snippets(written, "call")):
             return None
-        any_of = load_snippets(entry, "any_of", forms_of)
-        roles = Roles(all_judged="arguments" in entry)
+        any_of = load_snippets(written, "any_of")
+        roles = Roles(all_judged="arguments" in written.entry)
         return cls(forms=forms, roles=roles, any_of=any_of[0] if any_of else None)
 
     @property
@@ -129,7 +126,7 @@ class Call(Kind):
         """As for any case, except that a call which exits, with any status, has not returned."""
         failed = super().judge_ending(case, golden, run)
         if failed and failed.cause is Cause.CRASH and run.crash:
-            return _explained(case, run.crash, failed)
+            return explained(case.name, run.crash, failed)
         if failed and failed.cause is not Cause.EXIT_STATUS:
             return failed
         if failed or (run.value is None and not run.crash):
@@ -281,31 +278,3 @@ def _judge_printed(case: Case, golden: Transcript, run: Transcript, context: Con
         for finding in verdict.findings
     )
     return verdict._replace(findings=tuple(findings))
-
-
-def _explained(case: Case, crash: Crash, failed: Finding) -> Finding:
-    """Reword a crash that comes from how the function was called, and not from what it does."""
-    if crash.frames:
-        is_unknown_name = crash.name == "NameError"
-        return (
-            failed._replace(message=f"{failed.message} {_NO_GLOBALS}")
-            if is_unknown_name
-            else failed
-        )
-    if crash.name not in ("NameError", "AttributeError", "TypeError"):
-        return failed
-    quoted = [] if crash.name == "TypeError" else re.findall(r"'(\w+)'", crash.message)[:2]
-    missing = quoted[-1] if quoted else ""
-    if (len(quoted) > 1 and hasattr(builtins, quoted[0])) or "NoneType" in quoted:
-        message = f"{case.name} gets a value of the wrong type from your code ({crash.summary})."
-    elif len(quoted) > 1 and "object" in crash.message:
-        message = (
-            f"{case.name} needs `{missing}` in the class `{quoted[0]}`. Check its name, and that "
-            "it is inside the class."
-        )
-    elif missing:
-        message = f"{case.name} needs `{missing}`, and your program has none. Check its name."
-    else:
-        message = f"{case.name} cannot be called as the assignment describes it ({crash.summary})."
-    topic = f"{Cause.UNCALLABLE} {crash.message}"
-    return Finding(Aspect.EVERY, Cause.UNCALLABLE, message, evidence=missing, topic=topic)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grader.compare.base import Comparison
 from grader.compare.context import Context
 from grader.compare.ending import shows_crash
 from grader.kinds.snippet import Snippet, load_snippets, run_best_form
 from grader.model.transcript import END_OF_INPUT, Stop, Transcript
 from grader.model.verdict import Aspect, Verdict
 from grader.run.request import Execute, Request
-from grader.shapes import TEXTS, Entry
-from grader.suite.case import Case, FormsOf, Kind
+from grader.shapes import TEXTS
+from grader.suite.case import Case, Kind, Written
 from grader.suite.judging import judge
 
 
@@ -26,10 +25,11 @@ class Dialogue(Kind):
         self.fallback = fallback
 
     @classmethod
-    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> Kind:
-        fallback = load_snippets(entry, "fallback", forms_of)
+    def load(cls, written: Written) -> Kind:
+        fallback, compare = load_snippets(written, "fallback"), written.compare
         if fallback and not compare.TAKES_FALLBACK:
-            entry.fail("fallback", f"`fallback` does not work with `compare: {compare.NAME}`.")
+            message = f"`fallback` does not work with `compare: {compare.NAME}`."
+            written.entry.fail("fallback", message)
         return cls(fallback=fallback)
 
     @property

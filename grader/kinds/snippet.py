@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from grader.model.transcript import END_OF_INPUT, Crash, Transcript
 from grader.run.request import Execute, Script
-from grader.shapes import Entry
-from grader.suite.case import Case, FormsOf
+from grader.suite.case import Case, Written
 
 
 class Snippet(NamedTuple):
@@ -28,12 +27,12 @@ class Snippet(NamedTuple):
         return execute(case.request(script=self.script, may_read_to_end=may_read_to_end))
 
 
-def load_snippets(entry: Entry, key: str, forms_of: FormsOf) -> tuple[Snippet, ...]:
+def load_snippets(written: Written, key: str) -> tuple[Snippet, ...]:
     """Return the forms of the code under one key of a case."""
     try:
-        return tuple(map(Snippet.parse, forms_of(key)))
+        return tuple(map(Snippet.parse, written.forms_of(key)))
     except (SyntaxError, ValueError) as error:
-        entry.fail(key, f"`{key}` is not valid Python: {getattr(error, 'msg', error)}.")
+        written.entry.fail(key, f"`{key}` is not valid Python: {getattr(error, 'msg', error)}.")
 
 
 def run_best_form(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from grader.exercise.model import Exercise
+from grader.exercise.model import ExerciseFile
 from grader.golden.public import public_copy
 from grader.kit import engine, handout, leaks
 from grader.suite import Suite
@@ -12,11 +12,11 @@ from grader.suite import Suite
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-def kit_files(exercise: Exercise, suite: Suite) -> dict[str, bytes]:
+def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return the content of each file in a kit, by its path. Hidden cases are left out."""
     files = {name: text.encode(errors="surrogateescape") for name, text in suite.files.items()}
     files |= suite.starter.files
-    pages, public = handout.render(exercise.handout, suite), public_copy(suite)
+    pages, public = handout.render(exercise, suite), public_copy(suite)
     leaks.check_contents(exercise, public, pages)
     return {
         **pages,

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import shlex
 from pathlib import Path
 
 from grader.errors import ExerciseError
-from grader.golden.public import public_copy
+from grader.exercise.model import ExerciseFile
+from grader.golden.public import only
 from grader.kit.judged import what_is_judged
 from grader.report.github import code_block
 from grader.report.transcripts import shown
@@ -20,7 +22,7 @@ _SLOT = re.compile(r"^\{\{\s*(\w+)\s*(?::\s*(.*?))?\s*\}\}[ \t]*$", re.MULTILINE
 _SLOTS = ("run", "picture", "points", "check")
 _SAMPLES = 3
 _CHECK = """\
-Write your program in `{entry}`. To check it, open a terminal in this folder and run:
+Write your program in {files}. To check it, open a terminal in this folder and run:
 
 ```
 python check.py
@@ -31,17 +33,29 @@ else. The check lists what works and names the one thing to fix next. `python ch
 shows how to run a single case."""
 
 
-def render(path: str, suite: Suite) -> dict[str, bytes]:
-    """Return the handout and its pictures, by file name.
+_CHECK_QUESTION = " `python check.py --question {name}` checks that question only."
 
-    `path` is the instructor's Markdown, or "" for the default. Each line in it such as
-    `{{ points }}` or `{{ run: NAME }}` is a slot, and is replaced.
-    """
+
+def render(file: ExerciseFile, suite: Suite) -> dict[str, bytes]:
+    """Return the handout and its pictures, by file name. A question's own handout is added."""
+    files: dict[str, bytes] = {}
+    main = _text_of(file.handout) if file.handout else _default(suite)
+    pages = [_filled(main, file.handout, suite, files)]
+    for exercise, question in zip(file.exercises, suite.split(), strict=True):
+        if exercise.handout:
+            pages.append(_filled(_text_of(exercise.handout), exercise.handout, question, files))
+    return {NAME: "\n".join(pages).encode(), **files}
+
+
+def _text_of(path: str) -> str:
     try:
-        text = Path(path).read_text("utf-8-sig") if path else _default(suite)
+        return Path(path).read_text("utf-8-sig")
     except UnicodeError as error:
         raise ExerciseError(f"{path} is not UTF-8 text ({error}).") from error
-    files: dict[str, bytes] = {}
+
+
+def _filled(text: str, path: str, suite: Suite, files: dict[str, bytes]) -> str:
+    """Return Markdown with each slot, such as `{{ points }}`, replaced. Pictures join `files`."""
 
     def fill(slot: re.Match[str]) -> str:
         kind, case_name = slot.groups(default="")
@@ -52,7 +66,7 @@ def render(path: str, suite: Suite) -> dict[str, bytes]:
         if kind == "points":
             return _points_table(suite)
         if kind == "check":
-            return _CHECK.format(entry=suite.entry)
+            return _how_to_check(suite)
         case = _public_case(suite, case_name, place)
         if kind == "run":
             return _sample(case)
@@ -63,18 +77,33 @@ def render(path: str, suite: Suite) -> dict[str, bytes]:
             raise ExerciseError(f"{place}: {error}") from error
         return f"![The output of {case.name}]({name})"
 
-    return {NAME: _SLOT.sub(fill, text).encode(), **files}
+    return _SLOT.sub(fill, text)
+
+
+def _how_to_check(suite: Suite) -> str:
+    parts = suite.split()
+    names = [n for part in parts for n in part.starter.files if n not in part.provisions.modules]
+    text = _CHECK.format(files=", ".join(f"`{name}`" for name in names))
+    return (
+        text + _CHECK_QUESTION.format(name=shlex.quote(parts[0].name)) if suite.questions else text
+    )
 
 
 def _default(suite: Suite) -> str:
     """Return the Markdown, with slots, for an exercise that has no handout of its own."""
-    samples = [f"{{{{ run: {case.name} }}}}" for case in suite.cases if not case.private]
-    parts = [f"# {suite.title}", "## Examples", *samples[:_SAMPLES], "## Points", "{{ points }}"]
-    return "\n\n".join([*parts, "## Checking your work", "{{ check }}"]) + "\n"
+    parts = [f"# {suite.title}"]
+    for part in suite.split():
+        samples = [f"{{{{ run: {case.name} }}}}" for case in part.cases if not case.private]
+        heading = f"Question {part.name}: `{part.entry}`" if suite.questions else "Examples"
+        parts += [f"## {heading}", *samples[:_SAMPLES]]
+    parts += ["## Points", "{{ points }}", "## Checking your work", "{{ check }}"]
+    return "\n\n".join(parts) + "\n"
 
 
 def _public_case(suite: Suite, name: str, place: str) -> Case:
     cases = {case.name: case for case in suite.cases if not case.private}
+    if (labelled := f"{suite.cases[0].question}: {name}") in cases:
+        return cases[labelled]
     if name not in cases:
         raise ExerciseError(f"{place}: there is no public case `{name}`. {nearest(name, cases)}")
     return cases[name]
@@ -96,7 +125,8 @@ def _sample(case: Case) -> str:
 
 def _points_table(suite: Suite) -> str:
     """Return a Markdown table of the skills and their points, and below it all that is judged."""
-    public = {skill.name: skill.points for skill in public_copy(suite).skills}
+    shown = only(suite, [case for case in suite.cases if not case.private])
+    public = {skill.name: skill.points for skill in shown.skills}
     rows = ["| Skill | Points | On hidden cases | Full marks mean |", "|---|---:|---:|---|"]
     for skill in suite.skills:
         hidden = points(skill.points - public.get(skill.name, 0))

@@ -10,15 +10,15 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from grader.errors import ExerciseError, GraderError
-from grader.exercise.model import Exercise
-from grader.exercise.starter import first_marker
+from grader.exercise.model import ExerciseFile
+from grader.exercise.regions import first_marker
 from grader.model.plain import to_plain
 from grader.suite import Suite
 
 UNREADABLE_ZIP = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-def check_contents(exercise: Exercise, public: Suite, pages: Mapping[str, bytes]) -> None:
+def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, bytes]) -> None:
     """Raise ExerciseError if a public suite, or a page beside it, would give a solution away.
 
     A region is not cut from a given file as it is from the reference: the cases need it to run.
@@ -26,12 +26,10 @@ def check_contents(exercise: Exercise, public: Suite, pages: Mapping[str, bytes]
     files = [*public.starter.files.items(), *pages.items()]
     for texts in (public.files, *(case.inputs.files for case in public.cases)):
         files += [(name, text.encode(errors="surrogateescape")) for name, text in texts.items()]
-    solutions = [program.source.split() for program in (*exercise.readings, *exercise.also_right)]
+    solutions = _solutions(exercise)
     for name, content in dict.fromkeys(files):
-        if content.split() == solutions[0]:
-            raise ExerciseError(f"{name} is the reference itself, and would go to every student.")
-        if content.split() in solutions:
-            raise ExerciseError(f"{name} is a right program, and would go to every student.")
+        if what := solutions.get(tuple(content.split())):
+            raise ExerciseError(f"{name} is {what}, and would go to every student.")
         if marker := first_marker(content.decode(errors="replace")):
             raise _marked(f"{name}, line {marker.line_number}", marker.text)
     for text in set(_texts_in(to_plain(public))):
@@ -39,7 +37,21 @@ def check_contents(exercise: Exercise, public: Suite, pages: Mapping[str, bytes]
             raise _marked("A public checker, `setup`, a hint or a public case", marker.text)
 
 
-def check_folder(out: Path, exercise: Exercise, will_go: Callable[[str], bool]) -> None:
+def _solutions(file: ExerciseFile) -> dict[tuple[bytes, ...], str]:
+    """Return what to call each right program's own work, by the words of the file that has it."""
+    solutions = {}
+    for exercise in file.exercises:
+        starter, finished = exercise.suite.starter, exercise.suite.provisions.modules
+        for program in reversed((*exercise.readings, *exercise.also_right)):
+            what = "the reference itself" if program is exercise.reference else "a right program"
+            files = {**program.files, starter.entry: program.source}
+            for name in (starter.files.keys() - finished.keys()) & files.keys():
+                solutions[tuple(files[name].split())] = what
+    solutions.pop((), None)
+    return solutions
+
+
+def check_folder(out: Path, exercise: ExerciseFile, will_go: Callable[[str], bool]) -> None:
     """Raise GraderError if a folder for students would still hold hidden cases or the reference.
 
     `will_go` says of a file in it whether it is about to be replaced or removed.
@@ -60,7 +72,7 @@ def _is_private(path: Path) -> bool:
     if path.name == "suite.json":
         return _is_whole_suite(path.read_bytes())
     if path.name == "index.json":
-        return path.parent.suffix == ".golden"
+        return ".golden" in (path.parent.suffix, path.parent.parent.suffix)
     if path.name == "report.html":
         return path.with_name(".journal").exists()
     return path.suffix.lower() == ".zip" and _is_private_zip(path)

@@ -10,7 +10,7 @@ import zlib
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grader.exercise.model import Exercise
+from grader.exercise.model import ExerciseFile
 from grader.kit import leaks
 from grader.outputs import Outputs, Standing, mode_for
 from grader.outputs.ledger import UNKNOWN, as_lines, digest_of, parse
@@ -21,12 +21,12 @@ _OLD_DATE = (1980, 1, 1, 0, 0, 0)  # Of every member of a zip that has no ledger
 _UNIX = 3  # The zip format's number for it. Only then does unzip heed a file's mode.
 
 
-def write(files: dict[str, bytes], out: Path, exercise: Exercise, *, public: bool) -> None:
+def write(files: dict[str, bytes], out: Path, exercise: ExerciseFile, *, public: bool) -> None:
     """Write the files as a zip if `out` ends in .zip, and otherwise into the folder `out`.
 
     Nothing is set aside, because whatever lies in the folder is handed on with it.
     """
-    inputs = (*exercise.sources, exercise.handout)
+    inputs = exercise.inputs
     if out.suffix.lower() == ".zip":
         outputs = Outputs(out.parent, inputs=inputs)
         if out.is_file():

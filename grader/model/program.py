@@ -141,7 +141,11 @@ class Program(NamedTuple):
 
     def with_source(self, source: bytes) -> "Program":
         """Return a copy whose entry has this content."""
-        return self._replace(files=FrozenMap({**self.files, self.entry: source}))
+        return self.with_file(self.entry, source)
+
+    def with_file(self, name: str, content: bytes) -> "Program":
+        """Return a copy in which one file has this content."""
+        return self._replace(files=FrozenMap({**self.files, name: content}))
 
     def sources(self) -> dict[str, bytes]:
         """Return the files that are source code in the program's language."""

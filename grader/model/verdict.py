@@ -87,6 +87,7 @@ class Cause(StrEnum):
     FILE = "file"
     # The rest.
     RULE = "rule"
+    NO_FILE = "no file"  # A question's program was not handed in.
     UNREADABLE = "unreadable"
     HIDDEN = "hidden"
 

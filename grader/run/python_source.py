@@ -22,6 +22,7 @@ _MORE_OF_SYS = rb"\bsys\b(?![ \t]*[,;#\r\n]|\.(?:exit|stdin|stdout|stderr|maxsiz
 
 
 class PythonSource(NamedTuple):
+    main: str  # The file that runs as the whole program.
     announces_reads: bool  # It reads only through `sys.stdin`.
     package: str  # The name under which it imports from its own folder, if it does.
     warm_modules: tuple[str, ...]
@@ -40,7 +41,9 @@ class PythonSource(NamedTuple):
         imported = () if shadows else program.language.imported_names(text)
         with_setup = text + b"\n" + setup.encode()
         modules = {name.partition(".")[0] for name in PYTHON.imported_modules(with_setup)} - own
+        package_main = program.entry.replace("/__init__.py", "/__main__.py")
         return cls(
+            main=package_main if package_main in files else program.entry,
             announces_reads=not any(read in text for read in _RAW_READS),
             package=_package_name(program, text),
             warm_modules=tuple(name for name in WARM_MODULES if name in imported),
@@ -59,6 +62,8 @@ def _is_self_contained(source: bytes, modules: set[str]) -> bool:
 
 
 def _package_name(program: Program, sources: bytes) -> str:
+    if "/" in program.entry:
+        return program.entry.rpartition("/")[0]
     name = program.root.rstrip("/").rpartition("/")[2]
     is_free = name not in sys.stdlib_module_names and f"{name}.py" not in program.files
     if name.isidentifier() and is_free and not any(n.startswith(f"{name}/") for n in program.files):

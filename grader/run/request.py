@@ -15,6 +15,7 @@ class Provisions(NamedTuple):
     """What an exercise provides to every run of every program."""
 
     files: FrozenMap[str, str] = FrozenMap()  # They replace the program's copies of them.
+    modules: FrozenMap[str, bytes] = FrozenMap()  # Finished files of the starter, if it lacks them.
     setup: str = ""  # Python code that runs before every call.
     own_builtins: tuple[str, ...] = ()  # Python's built-ins that students write themselves.
     data_files: tuple[str, ...] = ()  # Files that the reference names, and so starts without.

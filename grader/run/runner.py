@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
+from grader.languages.names import is_upload_of
 from grader.model.frozen import FrozenMap
 from grader.model.limits import MEGABYTE, Limits
 from grader.model.program import Program, ToolRun
@@ -37,15 +38,19 @@ class Runner:
     def __init__(
         self, program: Program, sandbox: Sandbox, provisions: Provisions | None = None
     ) -> None:
-        self.program = program = program.language.prepare(program)
-        self.failed_build: Transcript | None = None
         self._provisions = provisions = provisions or Provisions()
+        self.program = program = program.language.prepare(_completed(program, provisions))
+        self.failed_build: Transcript | None = None
         self._files = {
             **program.files,
             **_as_bytes(provisions.files),
             program.entry: program.source,
         }
-        self._own_data = program.files.keys() - program.sources().keys() - provisions.files.keys()
+        self._own_data = program.files.keys() - {
+            *program.sources(),
+            *provisions.files,
+            *provisions.modules,
+        }
         self._argv: tuple[str, ...] = ()  # Empty for a program that our own interpreter runs.
         self._clock_library = ""
         self._compiled: dict[bool, bytes] = {}  # By whether it was compiled for calls.
@@ -118,7 +123,7 @@ class Runner:
                 ),
             )
         python = PythonJob(
-            entry=self.program.entry,
+            entry=self.program.entry if request.script else source.main,
             args=request.args,
             seed=request.seed,
             time=request.time,
@@ -213,6 +218,15 @@ class Runner:
                 False, run.output + run.stderr or "The compiler ran past its limits.", left
             )
         return ToolRun(True, run.output + run.stderr, left)
+
+
+def _completed(program: Program, provisions: Provisions) -> Program:
+    """Return a program with the starter's finished modules that were not handed in."""
+    missing = {name: text for name, text in provisions.modules.items() if name not in program.files}
+    if program.language.restores_names:
+        for name in [name for name in missing if any(is_upload_of(n, name) for n in program.files)]:
+            del missing[name]
+    return program._replace(files=FrozenMap({**missing, **program.files})) if missing else program
 
 
 def _seal_of(job: Job) -> str:

@@ -41,4 +41,5 @@ def _tampering(suite: Suite, program: Program) -> str:
     text = b"\n".join(own).decode(errors="replace")
     suspects = (name for name in _REACHES_THE_GRADER if name in text)
     used = (name for name in suspects if re.search(rf"(?<!\w){re.escape(name)}\b", text))
-    return next((name for name in used if name.encode() not in suite.starter.source), "")
+    handed_out = b"\n".join(suite.starter.files.values())
+    return next((name for name in used if name.encode() not in handed_out), "")

@@ -32,6 +32,17 @@ class Hint(NamedTuple):
     case: str  # Where the mistake first shows.
 
 
+class Question(NamedTuple):
+    """What one question of an assignment has for itself. `Suite` describes the fields."""
+
+    name: str
+    starter: Program
+    languages: tuple[Language, ...]
+    limits: Limits
+    provisions: Provisions
+    readings: tuple[str, ...]
+
+
 class Suite(NamedTuple):
     """All that is needed to grade a submission.
 
@@ -54,6 +65,7 @@ class Suite(NamedTuple):
     waived: tuple[str, ...] = ()  # Cases that count as passed.
     withheld_cases: int = 0  # Left out of a public copy, along with `withheld_points`.
     withheld_points: float = 0
+    questions: tuple[Question, ...] = ()  # If it has any, each part of `split` is graded alone.
 
     @property
     def entry(self) -> str:
@@ -65,9 +77,28 @@ class Suite(NamedTuple):
         """The files that are put beside the program in every case."""
         return self.provisions.files
 
+    @property
+    def is_project(self) -> bool:
+        """Whether students work on a package, or on other files than the main one."""
+        own = self.starter.files.keys() - self.provisions.modules.keys()
+        return not self.questions and ("/" in self.entry or own != {self.entry})
+
     def is_starter(self, source: bytes) -> bool:
-        """Return whether a file is the untouched starter, however an editor has saved it."""
-        return source.split() == self.starter.source.split()
+        """Return whether a file is an untouched one of the starter, however it has been saved."""
+        words = source.split()
+        return any(words == content.split() for content in self.starter.files.values())
+
+    def split(self) -> list["Suite"]:
+        """Return a suite for each question that has cases, or else just this one."""
+        parts = []
+        for question in self.questions:
+            cases = tuple(case for case in self.cases if case.question == question.name)
+            used = {name for case in cases for name in case.scoring.skills}
+            skills = tuple(skill for skill in self.skills if skill.name in used)
+            if cases:
+                own = question._asdict()
+                parts.append(self._replace(**own, cases=cases, skills=skills, questions=()))
+        return parts or [self]
 
     def sandbox(self, more_secrets: tuple[str, ...] = (), *, pipes: bool = False) -> Sandbox:
         """Return a new sandbox with this suite's limits, which keeps its secrets."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import ClassVar, NamedTuple
 
-from grader.compare.base import Comparison
+from grader.compare.base import Comparison, ReadFile
 from grader.compare.context import Context
 from grader.compare.ending import Raises, wrong_ending
 from grader.compare.text import Text
@@ -22,6 +22,15 @@ Answers = tuple[Transcript, ...]  # Golden runs, any one of which is right.
 FormsOf = Callable[[str], list[str]]
 # Given a run of the reference, says why it cannot be a golden run, or returns "".
 FaultIn = Callable[[Transcript], str]
+
+
+class Written(NamedTuple):
+    """A case as the exercise file has it."""
+
+    entry: Entry  # Its keys, with those that it inherits.
+    forms_of: FormsOf
+    read_file: ReadFile  # Given a key, returns the text of the file that it names.
+    compare: Comparison
 
 
 class Inputs(NamedTuple):
@@ -55,11 +64,16 @@ class Kind(Configured, ABC):
 
     @classmethod
     @abstractmethod
-    def load(cls, entry: Entry, forms_of: FormsOf, compare: Comparison) -> "Kind | None":
+    def load(cls, written: Written) -> "Kind | None":
         """Make one from a case's keys, or return None if the case is of another kind."""
 
     @property
     def needs_python(self) -> bool:
+        return False
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether it holds what students must not read, so that its case stays out of kits."""
         return False
 
     # Describing.
@@ -149,6 +163,7 @@ class Case(NamedTuple):
     scoring: Scoring = Scoring()
     limits: Limits = Limits()
     hidden: bool = False
+    question: str = ""
     # What is judged:
     compare: Comparison = Text()
     ignore: tuple[str, ...] = ()  # Aspects.
@@ -170,12 +185,12 @@ class Case(NamedTuple):
     @property
     def private(self) -> bool:
         """Whether it must stay out of everything that students can read."""
-        return self.hidden or self.compare.is_secret
+        return self.hidden or self.compare.is_secret or self.kind.is_secret
 
     @property
     def subject(self) -> str:
         """Equal for the cases whose golden runs are learnt from together."""
-        return f"{self.kind.NAME} {self.kind.subject}"
+        return f"{self.question} {self.kind.NAME} {self.kind.subject}"
 
     @property
     def given(self) -> str:

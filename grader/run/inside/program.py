@@ -74,8 +74,8 @@ class Run:
         compiled: bytes,
     ) -> NoReturn:
         """Run or call the program. The parameters are the fields of `seam.PythonJob`."""
-        path = f"{self._folder}{os.sep}{entry}"
-        sys.argv, sys.path[0] = [entry, *args], path.rpartition(os.sep)[0]
+        path = self._folder + os.sep + entry.replace("/", os.sep)
+        sys.argv, sys.path[0] = [entry, *args], self._folder
         self._report = Report(self._descriptor, seal)
         chance.start(seed)
         clock.start(time)
@@ -112,9 +112,13 @@ class Run:
 
     def _new_module(self, path: str, package: str) -> Any:
         """Return the empty module that the program is to run in."""
-        if package:
-            _import_package(package, sys.path[0])
-        module = sys.modules[self._name] = type(sys)(self._name)
+        folder, _, file_name = path.rpartition(os.sep)
+        module = type(sys)(self._name)
+        if package and file_name == "__init__.py":  # The program is the package itself.
+            module.__path__, sys.modules[package] = [folder], module
+        elif package:
+            _import_package(package, folder)
+        sys.modules[self._name] = module
         vars(module).update(
             __file__=path,
             __builtins__=builtins,
@@ -123,7 +127,7 @@ class Run:
             __package__=package or None,
         )
         # To be called, it is imported. A module of its own that imports it must get this one.
-        own_name = os.path.basename(path).removesuffix(".py")
+        own_name = file_name.removesuffix(".py")
         if self._name != "__main__" and own_name not in sys.stdlib_module_names:
             sys.modules.setdefault(f"{package}.{own_name}" if package else own_name, module)
         return module

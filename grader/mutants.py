@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import copy
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grader.languages.python import PYTHON
@@ -40,6 +40,7 @@ _LONGEST = 60
 class Mutant(NamedTuple):
     """The reference with one slip, which the cases should catch."""
 
+    file: str
     line: int
     change: str  # In words: "`a < b` to `a <= b`".
     program: Program
@@ -54,12 +55,18 @@ class _Edit(NamedTuple):
     source: bytes  # The whole file afterwards.
 
 
-def mutants(reference: Program) -> list[Mutant]:
-    """Return every mutant of the reference's main file, by line."""
+def mutants(reference: Program, names: Iterable[str]) -> list[Mutant]:
+    """Return every mutant of these files of the reference, by file and line."""
     mutate = _by_syntax if reference.language == PYTHON else _by_tokens
     return [
-        Mutant(line, f"`{_brief(old)}` to `{_brief(new)}`", reference.with_source(source))
-        for line, old, new, source in sorted(mutate(reference.source), key=lambda edit: edit.line)
+        Mutant(
+            file=name,
+            line=edit.line,
+            change=f"`{_brief(edit.old)}` to `{_brief(edit.new)}`",
+            program=reference.with_file(name, edit.source),
+        )
+        for name in names
+        for edit in sorted(mutate(reference.files[name]), key=lambda edit: edit.line)
     ]
 
 

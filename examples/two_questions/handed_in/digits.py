@@ -1,0 +1,2 @@
+def digit_sum(number):
+    return number if number < 10 else number % 10 + digit_sum(number // 10)

@@ -1,0 +1,173 @@
+"""References, starters and given files that are more than one file."""
+
+import shutil
+import sys
+
+import pytest
+from support import ROOT, cli, cli_json, linux_only, make_exercise, needs, run, write, write_zip
+
+SHOP = ROOT / "examples/shop_project"
+INIT, CART, PRICES = (
+    (SHOP / f"shop/{name}.py").read_text() for name in ("__init__", "cart", "prices")
+)
+MAIN = "from shapes import area\nfrom show import show\nshow(area(int(input())))\n"
+SHAPES = "def area(n):\n    # BEGIN SOLUTION\n    import secret\n    return secret.square(n)\n    # END SOLUTION\n"
+MY_SHAPES = "def area(n):\n    return n**2\n"
+FILES = {
+    "main.py": MAIN,
+    "shapes.py": SHAPES,
+    "show.py": "show = print\n",
+    "secret.py": "def square(n): return n * n\n",
+}
+
+
+def in_folder(folder, files):
+    for name, content in files.items():
+        write(folder / name, content)
+    return folder
+
+
+def kit_of(exercise, folder):
+    done = cli("kit", "-e", exercise, "--out", folder)
+    assert done.returncode == 0, done.stderr
+    paths = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return {
+        name for name in paths if not name.startswith((".grader", "check.py", "README", "test_ex"))
+    }
+
+
+@pytest.fixture(params=["src/main.py", "src"])
+def areas(tmp_path, request):
+    in_folder(tmp_path / "ex/src", FILES)
+    return write(
+        tmp_path / "ex/exercise.yaml",
+        f"reference: {request.param}\ncases: [{{input: [3]}}, {{input: [5]}}]",
+    )
+
+
+def test_the_kit_has_what_the_starter_needs_and_no_more(areas, tmp_path):
+    assert kit_of(areas, tmp_path / "kit") == {"main.py", "shapes.py", "show.py"}
+    check = [sys.executable, "-S", tmp_path / "kit/check.py"]
+    assert "`area` is not written yet" in run(check).stdout
+    write(tmp_path / "kit/shapes.py", MY_SHAPES)
+    assert [run([*check, *file]).returncode for file in ([], [tmp_path / "kit/shapes.py"])] == [
+        0,
+        0,
+    ]
+    assert cli("build", "-e", areas).returncode == 0
+    assert len(list(areas.parent.glob("student_template/*.py"))) == 3
+
+
+@pytest.mark.parametrize("files", [
+    {"shapes.py": MY_SHAPES},
+    {"week/main.py": MAIN, "week/shapes.py": MY_SHAPES, "week/show.py": "show = print"},
+    {"main.py": MAIN, "shapes (1).py": MY_SHAPES},
+    {"shapes.py": "from mine import *", "mine.py": MY_SHAPES},
+])  # fmt: skip
+def test_only_the_work_need_be_handed_in(areas, tmp_path, files):
+    assert cli_json(write_zip(tmp_path / "work.zip", files), "-e", areas)["score"] == 100
+
+
+@pytest.mark.parametrize("files", [
+    {"a/b/shop/__init__.py": INIT, "a/b/shop/cart.py": CART, "a/b/shop/prices.py": PRICES},
+    {"__init__.py": INIT, "cart.py": CART, "prices.py": PRICES},
+    {"shop-main/cart.py": CART, "shop-main/prices.py": PRICES},
+    {"cart-1.py": CART, "Prices.py": PRICES},
+    {"shop/__init__.py": INIT.replace("shop.", "."), "shop/cart.py": CART, "shop/prices.py": PRICES, "prices/market.csv": "x,1"},
+])  # fmt: skip
+def test_a_package_is_found_however_it_is_handed_in(tmp_path, files):
+    assert cli_json(write_zip(tmp_path / "work.zip", files), "-e", SHOP)["score"] == 100
+
+
+def test_one_file_of_a_package_stands_for_all_and_a_crash_names_its_own(tmp_path):
+    shop = shutil.copytree(SHOP / "shop", tmp_path / "shop")
+    write(shop / "prices.py", PRICES.replace("int(price)", "int(name)"))
+    [problem] = cli_json(shop / "cart.py", "-e", SHOP)["problems"]
+    assert (problem["file"], problem["line"]) == ("shop/prices.py", 6)
+
+
+def test_two_copies_are_not_guessed_between(tmp_path):
+    done = cli(
+        write_zip(
+            tmp_path / "work.zip", {"old/shop/cart.py": CART, "new/shop/cart.py": CART + "#"}
+        ),
+        "-e",
+        SHOP,
+    )
+    assert (done.returncode, "more than one copy" in done.stderr) == (2, True)
+
+
+def test_a_dialogue_runs_a_packages_main(tmp_path):
+    game = {
+        "game/__init__.py": "SIDES = 4",
+        "game/__main__.py": "from . import SIDES\nprint(SIDES * int(input()))",
+    }
+    exercise = write(
+        in_folder(tmp_path / "ex", game) / "exercise.yaml", "reference: game\ncases: [{input: [2]}]"
+    )
+    for sides, score in ((4, 100), (5, 0)):
+        work = in_folder(tmp_path / f"work{sides}", game | {"game/__init__.py": f"SIDES = {sides}"})
+        assert cli_json(work, "-e", exercise)["score"] == score
+
+
+def test_a_written_starter_brings_its_modules(tmp_path):
+    in_folder(
+        tmp_path / "ex/start",
+        {"begin.py": "import tools\n", "tools.py": "ONE = 1\n", "other.py": ""},
+    )
+    made = make_exercise(
+        tmp_path / "ex",
+        "starter: start/begin.py\ncases: [{}]",
+        "import tools\nprint(tools.ONE)",
+        tools_py="ONE = 1\n",
+    )
+    assert kit_of(made.path, tmp_path / "kit") == {"solution.py", "tools.py"}
+    assert made.grade("from tools import ONE\nprint(ONE)").score == 100
+
+
+def test_a_given_folder_is_followed(exercise):
+    made = exercise(
+        "files: [data/]\ncases: [{}]", "import os\nprint(sorted(os.listdir('data/in')))"
+    )
+    write(made.folder / "data/in/a.pdf", "1")
+    assert cli("build", "-e", made.path).returncode == 0
+    assert made.grade("print([open('data/in/a.pdf').read() and 'a.pdf'])").score == 100
+    (made.folder / "data/in/a.pdf").rename(made.folder / "data/in/b.pdf")
+    assert made.grade("print(['b.pdf'])").score == 100
+
+
+def test_a_folder_with_the_answers_cannot_be_given(exercise):
+    done = cli("build", "-e", exercise("files: [.]\ncases: [{}]", "print(1)").path)
+    assert "cannot be a folder that holds this exercise file" in done.stderr
+
+
+def test_a_mistake_and_a_mutant_may_be_in_any_file(tmp_path):
+    shop = shutil.copytree(SHOP, tmp_path / "shop")
+    with (shop / "exercise.yaml").open("a") as file:
+        file.write("mistakes:\n  forget the count: {hint: Count them., edit: {' * count': ''}}\n")
+    write(
+        shop / "shop/cart.py",
+        CART.replace(
+            "return sum(", "if len(self.items) > 5:\n            return 1\n        return sum(", 1
+        ),
+    )
+    report = cli("audit", "-e", shop).stdout
+    assert 'ok   "forget the count" loses' in report
+    assert "shop/cart.py, line 12: return 1" in report
+    assert "shop/cart.py, line 11: `5` to `6`" in report
+
+
+@linux_only
+@needs("cc")
+def test_a_project_in_c(tmp_path):
+    main = '#include <stdio.h>\n#include "twice.h"\nint main(){printf("%d\\n", twice(4));}'
+    twice = "int twice(int n){\n// BEGIN SOLUTION\nreturn 2 * n;\n// END SOLUTION\n}"
+    in_folder(tmp_path / "ex/src", {"main.c": main, "twice.h": "int twice(int);", "twice.c": twice})
+    exercise = write(tmp_path / "ex/exercise.yaml", "reference: src\ncases: [{}]")
+    assert kit_of(exercise, tmp_path / "kit") == {"main.c", "twice.c", "twice.h"}
+    assert (
+        cli_json(
+            write(tmp_path / "work/twice.c", "int twice(int n){return n + n;}"), "-e", exercise
+        )["score"]
+        == 100
+    )
