@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from grader.model.transcript import Transcript
 from grader.run.batch import Batcher
-from grader.suite.case import Case
+from grader.suite.case import Case, by_kind
 
 _LONGEST_OUTPUT = 10_000  # Characters. Beside more, a process costs next to nothing.
 
@@ -20,12 +20,20 @@ def run_together(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcrip
     asked = [(case, case.kind.batch_request(case)) for case in sorted(short, key=_small_first)]
     batched = [(case, request) for case, request in asked if request]
     runs = batcher.run([request for _, request in batched])
-    done = {}
+    done = run_by_kinds(batcher, cases)
     for (case, _), run in zip(batched, runs, strict=True):
         if run and (
             _is_right(case, run) or (batcher.is_independent and case.kind.is_last_run(case, run))
         ):
             done[case.name] = run
+    return done
+
+
+def run_by_kinds(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcript]:
+    """Return, by name, the runs of the kinds that have their own way to run cases together."""
+    done: dict[str, Transcript] = {}
+    for kind, places in by_kind(cases).items():
+        done |= kind.run_together([cases[at] for at in places], batcher.run_alone)
     return done
 
 

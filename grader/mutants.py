@@ -22,6 +22,13 @@ _SWAPS: dict[type[ast.AST], tuple[type[ast.AST], ...]] = {
     ast.Is: (ast.IsNot,), ast.IsNot: (ast.Is,), ast.In: (ast.NotIn,), ast.NotIn: (ast.In,),
     ast.Break: (ast.Continue,), ast.Continue: (ast.Break,),
 }  # fmt: skip
+# What to call a mutant, by the node that is new in it.
+_SLIPS: dict[type[ast.AST], str] = {
+    ast.Compare: "a wrong comparison", ast.Constant: "a value that is slightly off",
+    ast.Pass: "a step that is left out", ast.Name: "the wrong function",
+    **dict.fromkeys((ast.If, ast.IfExp, ast.BoolOp), "a wrong condition"),
+    **dict.fromkeys((ast.Break, ast.Continue), "a loop that stops at the wrong time"),
+}  # fmt: skip
 _NAMES = {"min": "max", "max": "min", "any": "all", "all": "any", "sorted": "list", "abs": "int"}
 # What each operator of the other languages may become.
 _TOKENS = {
@@ -44,6 +51,7 @@ class Mutant(NamedTuple):
     line: int
     change: str  # In words: "`a < b` to `a <= b`".
     program: Program
+    slip: str  # Its sort, which gives nothing away: "a wrong comparison".
 
 
 class _Edit(NamedTuple):
@@ -53,6 +61,7 @@ class _Edit(NamedTuple):
     old: str
     new: str
     source: bytes  # The whole file afterwards.
+    slip: str = "a small slip"
 
 
 def mutants(reference: Program, names: Iterable[str]) -> list[Mutant]:
@@ -64,6 +73,7 @@ def mutants(reference: Program, names: Iterable[str]) -> list[Mutant]:
             line=edit.line,
             change=f"`{_brief(edit.old)}` to `{_brief(edit.new)}`",
             program=reference.with_file(name, edit.source),
+            slip=edit.slip,
         )
         for name in names
         for edit in sorted(mutate(reference.files[name]), key=lambda edit: edit.line)
@@ -94,7 +104,8 @@ def _by_syntax(source: bytes) -> Iterator[_Edit]:
             # Changed in place and put back, which spares a copy of the whole tree each time.
             node.__class__, node.__dict__ = type(changed), {**fields, **vars(changed)}
             edited = ast.unparse(tree).encode()
-            yield _Edit(line=fields["lineno"], old=old, new=ast.unparse(node), source=edited)
+            slip = _SLIPS.get(type(changed), "a wrong calculation")
+            yield _Edit(fields["lineno"], old, ast.unparse(node), edited, slip)
             node.__class__, node.__dict__ = kind, dict(fields)
 
 

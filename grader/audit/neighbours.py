@@ -17,7 +17,7 @@ def neighbours(case: Case) -> Iterator[Case]:
     """Yield the case with one small change to its input, arguments, files or code."""
     for inputs in _of_inputs(case.inputs):
         yield case._replace(inputs=inputs)
-    for code in _of_code(case.kind.code):
+    for code in _of_code(case.kind.code) if case.kind.as_keys() else ():
         if kind := case.kind.with_code(code):
             yield case._replace(kind=kind)
 

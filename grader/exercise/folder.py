@@ -53,11 +53,24 @@ class Folder:
             entry.fail(key, str(error))
         return self._noted(program, os.path.dirname(path))
 
-    def with_imports(self, entry: Entry, key: str, language: Language, name: str = "") -> Program:
-        """Return the file `name` or `entry[key]`, whatever its suffix, with what it imports."""
+    def with_imports(
+        self,
+        entry: Entry,
+        key: str,
+        language: Language,
+        name: str = "",
+        *,
+        also: tuple[str, ...] = (),
+        without: Collection[str] = (),
+    ) -> Program:
+        """Return the file `name` or `entry[key]`, whatever its suffix, with what it imports.
+
+        `also` names files that come along if they lie beside it, and `without` some that do not.
+        """
         content = self.text(entry, key, name or entry[key]).encode(errors="surrogateescape")
         beside, base = os.path.split(self.path(name or entry[key]))
-        files = with_neighbours(beside, {base: content}, language, ())
+        closed = tuple(os.path.join(beside, other) for other in without if other != base)
+        files = with_neighbours(beside, {base: content}, language, closed, also)
         return self._noted(Program(FrozenMap(files), base, language), beside)
 
     def named_files(self, entry: Entry) -> dict[str, str]:

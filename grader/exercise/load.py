@@ -14,7 +14,11 @@ from grader.exercise.provisions import provisions_of
 from grader.exercise.questions import check_apart, questions_in, scaled, with_labels
 from grader.exercise.schema import EXERCISE
 from grader.exercise.starter import starter_of, template_of
+from grader.exercise.student_tests import with_student_tests
+from grader.exercise.tests import with_tests
 from grader.exercise.yaml_file import read_yaml
+from grader.kinds.student_tests import StudentTests
+from grader.kinds.test import Test
 from grader.languages.custom import CustomLanguage
 from grader.languages.python import PYTHON
 from grader.languages.registry import LANGUAGES
@@ -56,7 +60,6 @@ def _exercise(
     skills, limits = _skills(top), Limits(**top.get("limits", {}))
     reader = CaseReader(folder, skills, limits, generated.draw)
     cases, origins = zip(*reader.read(top), strict=True)
-    _check_skills(top, skills, cases)
     languages = _accepted_languages(top, languages, reference, cases)
     variants = Variants(reference, folder, languages)
     readings = variants.readings(top)
@@ -75,7 +78,7 @@ def _exercise(
         provisions=provisions_of(top, reference, starter, files),
         readings=tuple(readings),
     )
-    return Exercise(
+    exercise = Exercise(
         path=folder.sources[0],
         suite=suite,
         origins=origins,
@@ -85,8 +88,16 @@ def _exercise(
         template=template_of(top, folder, starter),
         handout=folder.path(top["handout"]) if question and "handout" in top else "",
         question=question,
-        folders=tuple(folder.folders),
-        sources=tuple(dict.fromkeys(folder.sources)),
+        folders=(),
+        sources=(),
+    )
+    if any(isinstance(case.kind, Test) for case in cases):
+        exercise = with_tests(exercise, folder, generated)
+    if any(isinstance(case.kind, StudentTests) for case in cases):
+        exercise = with_student_tests(exercise, folder, generated)
+    _check_skills(top, skills, exercise.suite.cases)
+    return exercise._replace(
+        folders=tuple(folder.folders), sources=tuple(dict.fromkeys(folder.sources))
     )
 
 
@@ -104,7 +115,7 @@ def _accepted_languages(
     if not any(case.kind.needs_python or case.rules for case in cases):
         return languages
     if reference.language != PYTHON:
-        top.fail("reference", "calls and rules need a reference in Python.")
+        top.fail("reference", "calls, tests and rules need a reference in Python.")
     return (PYTHON,)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
@@ -67,11 +68,12 @@ class Exercise(NamedTuple):
         return self.readings[0]
 
     def work_files(self) -> list[str]:
-        """Return the reference's files that students write: the main one, or a project's."""
+        """Return the reference's files that students write, other than their own tests."""
         suite, reference = self.suite, self.reference
+        tests = {os.path.basename(o.entry.get("student_tests", "")) for o in self.origins}
         if not suite.is_project:
-            return [reference.entry]
-        finished = {*suite.provisions.modules, *suite.files}
+            return [] if reference.entry in tests else [reference.entry]
+        finished = {*suite.provisions.modules, *suite.files, *tests}
         if suite.entry in finished:
             finished.add(reference.entry)
         return [name for name in reference.sources() if name not in finished]

@@ -62,7 +62,7 @@ _CASE.shape = Fields({
     "either": (MapOf(TEXTS), "Values for $names in a call; any one of them may work."),
     "each": (MapOf(TEXTS), "Values for $names: one case for each combination."),
     "generate": (MapOf(TEXT), "A Hypothesis strategy for each $name."),
-    "count": (Number(1, 2000, whole=True), "How many cases to generate."),
+    "count": (Number(1, 2000, whole=True), "How many cases to generate, or mutants to notice."),
     "files": (_FILES, "Given files: paths, or names with their text."),
     "exit": (Number(0, 255, whole=True), "The exit status that the reference should have."),
     "raises": (TEXT, "The exception that must be raised, and after a colon its message."),

@@ -113,6 +113,7 @@ def _stored(run: Transcript, case: str, screens: _Screens) -> _Json:
         "keeps_state": run.keeps_state,
         "stderr": run.stderr,
         "files": dict(run.files),
+        "steps": [{"code": step.call, **_stored(step, case, screens)} for step in run.parts],
     }
     if screen := run.screen():
         fields["screen"] = screens.file_for(screen, case)
@@ -133,6 +134,8 @@ def _restored(stored: _Json, files: dict[str, bytes]) -> Transcript:
         keeps_state=stored.get("keeps_state", False),
         stderr=stored.get("stderr", ""),
         files=FrozenMap(stored.get("files", {})),
+        call=stored.get("code", ""),
+        parts=tuple(_restored(step, files) for step in stored.get("steps", ())),
     )
     screen = files.get(stored.get("screen", ""), b"").decode()
     printed, at = [], 0

@@ -29,7 +29,9 @@ def _passed_by_starter(suite: Suite, sandbox: Sandbox) -> tuple[str, ...]:
     if not any(suite.starter.files.values()):
         return ()
     result = grade(suite.starter, suite, sandbox, trusted=True)
-    return tuple(case.name for case in result.cases if case.passed or case.has_right_answer)
+    passed = tuple(case.name for case in result.cases if case.passed or case.has_right_answer)
+    # Where the task is to tidy a program that works, nobody could earn anything.
+    return () if len(passed) == len(suite.cases) else passed
 
 
 def _hints_by_signature(

@@ -40,7 +40,7 @@ def _text(run: Transcript) -> str:
 def _size(run: Transcript) -> int:
     """Return the characters that it takes to print, write and report a run's answer."""
     values = (value for value in (run.value, *(a.value for a in run.arguments)) if value)
-    return len(_text(run)) + sum(map(_unshared_size, values))
+    return len(_text(run)) + sum(map(_unshared_size, values)) + sum(map(_size, run.parts))
 
 
 def _unshared_size(value: Value) -> int:

@@ -7,6 +7,7 @@ from grader.compare.wording.model import Wording
 from grader.errors import ExerciseError, GraderError
 from grader.golden.wordings import wordings_of
 from grader.model.frozen import FrozenMap
+from grader.run.request import Provisions
 from grader.score.points import exact, share_resting_on
 from grader.suite import Suite
 from grader.suite.case import Case
@@ -80,11 +81,20 @@ def public_copy(suite: Suite) -> Suite:
             pair for part in suite.split() for pair in _public_wordings(part).items()
         ),
         hints=FrozenMap({key: hint for key, hint in suite.hints.items() if hint.case in names}),
+        provisions=_public_provisions(suite.provisions),
+        questions=tuple(
+            question._replace(provisions=_public_provisions(question.provisions))
+            for question in suite.questions
+        ),
         own_programs=(),
         secrets=(),
         withheld_cases=len(suite.cases) - len(cases),
         withheld_points=sum(s.points for s in suite.skills) - sum(s.points for s in public.skills),
     )
+
+
+def _public_provisions(provisions: Provisions) -> Provisions:
+    return provisions._replace(hidden_tests=FrozenMap())
 
 
 def _public_wordings(question: Suite) -> FrozenMap[str, Wording]:

@@ -6,6 +6,7 @@ import functools
 import itertools
 from typing import NamedTuple
 
+from grader.batching import run_by_kinds
 from grader.compare.context import Context
 from grader.compare.values.walk import first_difference
 from grader.errors import ExerciseError, UnsoundRunError
@@ -90,6 +91,7 @@ class Recorder:
         runner = suite.runner(program, sandbox)
         self._execute = functools.partial(runner.run, sandbox)
         self._batcher = Batcher(runner, sandbox)
+        self._together: dict[str, Transcript] = {}  # By case, what `first_runs` has settled.
 
     def answers(self, cases: list[tuple[Case, Origin]]) -> list[Answers]:
         """Return its answers to each case, under generous limits."""
@@ -117,6 +119,7 @@ class Recorder:
         asked = {at: case.kind.record_request(case) for at, case in enumerate(cases)}
         safe = {at: r for at, r in asked.items() if r and self._batcher.is_independent}
         runs = dict(zip(safe, self._batcher.run(list(safe.values())), strict=True))
+        self._together = run_by_kinds(self._batcher, cases)
         return list(map(runs.get, asked))
 
     def within_limits(self, case: Case, origin: Origin, first_run: Transcript | None) -> Answers:
@@ -127,7 +130,10 @@ class Recorder:
             return made.pop() if made else self._execute(request)
 
         try:
-            runs = case.kind.record(case, execute, functools.partial(_fault, case, origin))
+            if case.name in self._together:
+                runs = case.kind.accept(case, self._together[case.name])
+            else:
+                runs = case.kind.record(case, execute, functools.partial(_fault, case, origin))
         except UnsoundRunError as fault:
             raise self._refusal(case, origin, str(fault)) from None
         return _distinct([_as_golden(case, run, self._source) for run in runs])
@@ -200,7 +206,9 @@ def _is_same(one: Transcript, other: Transcript) -> bool:
     pairs = itertools.zip_longest(*values, fillvalue=Value())
     if any(first_difference(a, b, tolerance=None) for a, b in pairs):
         return False
-    return one._replace(value=other.value, arguments=other.arguments) == other
+    if len(one.parts) != len(other.parts) or not all(map(_is_same, one.parts, other.parts)):
+        return False
+    return one._replace(value=other.value, arguments=other.arguments, parts=other.parts) == other
 
 
 def _distinct(runs: list[Transcript]) -> Answers:

@@ -2,7 +2,10 @@
 
 from grader.kinds.call import Call
 from grader.kinds.dialogue import Dialogue
+from grader.kinds.session import Session
+from grader.kinds.student_tests import StudentTests
+from grader.kinds.test import Test
 from grader.suite.case import Kind
 
 # Dialogue accepts any case, so it comes last.
-KINDS: tuple[type[Kind], ...] = (Call, Dialogue)
+KINDS: tuple[type[Kind], ...] = (Call, Session, Test, StudentTests, Dialogue)

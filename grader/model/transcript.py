@@ -94,6 +94,21 @@ class SecondCall(NamedTuple):
     error: str = ""  # The name of what it raised instead.
 
 
+class FailedTest(NamedTuple):
+    """What is known of why a test did not pass, besides a crash or a limit."""
+
+    steps: tuple[str, ...] = ()  # Its lines, up to the one that failed.
+    claim: str = ""  # What it asserts there, as code.
+    subject: str = ""  # The code whose value is `actual`.
+    expected: Value | None = None  # What that should equal, if equality is the claim.
+    actual: Value | None = None
+    variables: tuple[str, ...] = ()  # Such as "year = 1900".
+    said: str = ""  # The framework's words, or the test's own.
+    is_example: bool = False  # Of doctest. Then the two values are the texts that are shown.
+    is_skipped: bool = False
+    tampering: str = ""  # What the program did to get round the test.
+
+
 class Transcript(NamedTuple):
     """All that was seen of one run."""
 
@@ -115,6 +130,9 @@ class Transcript(NamedTuple):
     keeps_state: bool = False  # Of a reference: it means to remember one call in the next.
     files: FrozenMap[str, str] = FrozenMap()  # Those of the wanted files that it wrote.
     call: str = ""  # The form of the call that was made.
+    failed_test: FailedTest | None = None  # A test that passes has an empty `value` instead.
+    line: int = 0  # Of a test: where its file defines it.
+    parts: tuple[Any, ...] = ()  # A Transcript for each test or step, whose name is its `call`.
     fallback: Any = None  # The Transcript of the call that was made because input was refused.
     cpu_seconds: float = 0  # On pipes, an estimate from the clock.
 
@@ -141,6 +159,7 @@ class Transcript(NamedTuple):
             and (self.crash, self.exit_status) == (golden.crash, golden.exit_status)
             and (self.value, self.arguments) == (golden.value, golden.arguments)
             and self.files == golden.files
+            and self.parts == golden.parts
             and not (golden.exit_status and golden.stderr and self.stderr != golden.stderr)
         )
 

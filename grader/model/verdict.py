@@ -85,6 +85,11 @@ class Cause(StrEnum):
     PRINTS = "prints"
     SECOND_CALL = "second call"
     FILE = "file"
+    STEP = "step"  # Of a session.
+    TEST = "test"  # One of the instructor's fails.
+    TAMPERING = "tampering"
+    WRONG_TEST = "wrong test"  # One of the student's fails a right program.
+    UNNOTICED = "unnoticed"  # The student's pass a wrong one.
     # The rest.
     RULE = "rule"
     NO_FILE = "no file"  # A question's program was not handed in.

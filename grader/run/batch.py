@@ -31,6 +31,9 @@ class Batcher:
         self._takes_calls = source is not None
         self._takes_dialogues = bool(source and source.announces_reads and self.is_independent)
 
+    def run_alone(self, request: Request) -> Transcript:
+        return self._runner.run(self._sandbox, request)
+
     def run(self, requests: Sequence[Request]) -> list[Transcript | None]:
         """Return a transcript for each request, or None where it needs a process of its own.
 

@@ -11,6 +11,28 @@ from grader.run.responder import Responder
 DEFAULT_TIME = 1_736_942_400  # Noon UTC on Wednesday 15 January 2025, in seconds since 1970.
 
 
+class TestFile(NamedTuple):
+    """A file of the instructor's tests."""
+
+    name: str  # Its path in the program's folder.
+    framework: str  # "pytest", "unittest" or "doctest".
+    text: str  # For doctest, only the code to run before the examples.
+    program: str  # The name under which it expects the program's main file.
+    helpers: FrozenMap[str, bytes] = FrozenMap()  # The modules that it imports, and `conftest.py`.
+    examples: FrozenMap[str, str] = FrozenMap()  # For doctest: each test's text, by its name.
+    is_ordered: bool = False  # A test may need what earlier ones have left.
+
+
+class TestRun(NamedTuple):
+    """Tests to run in one process."""
+
+    file: str  # Among the provisions, unless there is a `subject`: then it is the program's own.
+    seconds: FrozenMap[str, float] = FrozenMap()  # The tests, with their CPU limits. Empty for all.
+    backwards: bool = False
+    subject: FrozenMap[str, bytes] = FrozenMap()  # The files that the program's tests are to test.
+    is_entry: bool = False  # Those tests are the program's main file, whatever it is called.
+
+
 class Provisions(NamedTuple):
     """What an exercise provides to every run of every program."""
 
@@ -19,6 +41,9 @@ class Provisions(NamedTuple):
     setup: str = ""  # Python code that runs before every call.
     own_builtins: tuple[str, ...] = ()  # Python's built-ins that students write themselves.
     data_files: tuple[str, ...] = ()  # Files that the reference names, and so starts without.
+    # By name. A public run gets a copy without the hidden tests.
+    public_tests: FrozenMap[str, TestFile] = FrozenMap()
+    hidden_tests: FrozenMap[str, TestFile] = FrozenMap()
     reads_clock: bool = False  # Whether the reference does.
     libraries: tuple[str, ...] = ()  # Modules of the reference's that are loaded in advance.
 
@@ -33,6 +58,7 @@ class Script(NamedTuple):
     wanted_arguments: tuple[str, ...] = ()  # To be reported even if they have not changed.
     repeat_within: float = 0  # If it took fewer CPU seconds than this, it is made a second time.
     in_between: str = ""  # Code to run before that second time.
+    session: tuple[str, ...] = ()  # Steps to take as at the prompt, in place of the above.
     is_reference: bool = False  # Then changes in objects, and in its variables, are looked for.
 
 
@@ -45,6 +71,7 @@ class Request(NamedTuple):
     seed: int = 0
     time: int = DEFAULT_TIME  # What the clock says at the start.
     script: Script | None = None  # Without one, the whole program runs.
+    tests: TestRun | None = None  # In place of either.
     is_hidden: bool = False
 
     @property

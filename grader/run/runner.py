@@ -24,8 +24,8 @@ from grader.run.seam import Job, Launcher, PythonJob
 from grader.run.toolchain import locate
 
 if TYPE_CHECKING:
-    from grader.run.inside.messages import BatchOrder, CallOrder
-    from grader.run.self_report import SelfReport
+    from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
+    from grader.run.self_report import Fields, SelfReport
 
 _BUILD_LIMITS = Limits(cpu=30, sleep=10, memory=1024)
 _CANNOT_START = (126, 127)  # The exit statuses of a loader or a shell that fails to run a tool.
@@ -73,8 +73,14 @@ class Runner:
             request.responder.allow_reading_to_end()
         files = self._files_for(request)
         launcher = sandbox.launcher(self.program.language, is_hidden=request.is_hidden)
+        if request.tests:
+            return self._run_tests(launcher, request, files)
         with scratch.holding(launcher.scratch, files) as folder:
-            transcript = self._launch(launcher, self._job(request), request.responder, files)
+            transcript, parts = self._launch(launcher, self._job(request), request.responder, files)
+            if parts and request.script and request.script.session:
+                from grader.run.steps import with_steps
+
+                transcript = with_steps(transcript, parts, request.script.session, files)
             if request.script:
                 transcript = transcript._replace(call=request.script.text)
             if not request.writes:
@@ -103,6 +109,19 @@ class Runner:
             return [], BATCH_VOID
         return reports, how
 
+    def _run_tests(
+        self, launcher: Launcher, request: Request, files: dict[str, bytes]
+    ) -> Transcript:
+        """Return the run of the process, with a part for each test that it has settled."""
+        from grader.testfiles.outcomes import parts_of
+        from grader.testfiles.staging import stage
+
+        staged = stage(self.program, files, self._provisions, request)
+        job = self._job(request._replace(limits=staged.limits), tests=staged.order)
+        with scratch.holding(launcher.scratch, staged.files):
+            whole, messages = self._launch(launcher, job, request.responder, staged.files)
+        return whole._replace(parts=parts_of(messages, staged, self.program.entry))
+
     def _files_for(self, request: Request) -> dict[str, bytes]:
         """Return the files of a run, without any that the student's own runs may have left."""
         named = (*self._provisions.data_files, *request.writes, *request.args)
@@ -111,7 +130,9 @@ class Runner:
         own = {name: content for name, content in self._files.items() if name not in left_over}
         return own | _as_bytes(request.files)
 
-    def _job(self, request: Request, batch: BatchOrder | None = None) -> Job:
+    def _job(
+        self, request: Request, batch: BatchOrder | None = None, tests: TestOrder | None = None
+    ) -> Job:
         if not (source := self.python_source):
             memory = request.limits.memory + self.program.language.runtime_memory
             library = self._clock_library
@@ -133,6 +154,7 @@ class Runner:
             is_self_contained=source.is_self_contained and not request.imports,
             call=self.call_order(request.script, request.limits) if request.script else None,
             batch=batch,
+            tests=tests,
             compiled=self._compiled.get(request.script is not None, b""),
         )
         return Job(
@@ -153,6 +175,7 @@ class Runner:
             "wanted_arguments": script.wanted_arguments,
             "repeat_within": min(script.repeat_within, limits.cpu),
             "in_between": script.in_between,
+            "session": script.session,
             "is_reference": script.is_reference,
         }
 
@@ -161,8 +184,8 @@ class Runner:
 
     def _launch(
         self, launcher: Launcher, job: Job, responder: Responder, files: Mapping[str, bytes]
-    ) -> Transcript:
-        """Run a job in a scratch folder that holds `files`."""
+    ) -> tuple[Transcript, tuple[Fields, ...]]:
+        """Run a job in a scratch folder that holds `files`. Also return its parts' messages."""
         driver = self._start(launcher, job, responder)
         from grader.run.self_report import read_report  # While the program runs.
 
@@ -177,7 +200,7 @@ class Runner:
             from grader.run.loops import loop_at
 
             loop = loop_at(report.place, files, is_exact=report.is_endless)
-            return transcript._replace(stop=stop, stderr=stderr, loop=loop)
+            return transcript._replace(stop=stop, stderr=stderr, loop=loop), report.parts
         return transcript._replace(
             exit_status=ending.exit_status,
             crash=report.crash,
@@ -187,7 +210,7 @@ class Runner:
             arguments=report.arguments,
             second_call=report.second_call,
             keeps_state=report.keeps_state,
-        )
+        ), report.parts
 
     def _limit_behind(self, crash: Crash | None, stderr: str, exit_status: int) -> Stop | None:
         """Return the limit that made a program fail, where the kernel held it to one."""
@@ -208,7 +231,7 @@ class Runner:
         job = Job(_BUILD_LIMITS._replace(disk=sandbox.limits.disk), argv=locate(argv))
         launcher = sandbox.launcher(self.program.language)
         with scratch.holding(launcher.scratch, dict(files)) as folder:
-            run = self._launch(launcher, job, ScriptedResponder(may_read_to_end=True), files)
+            run, _ = self._launch(launcher, job, ScriptedResponder(may_read_to_end=True), files)
             left = scratch.collect(folder, None, job.limits.disk * MEGABYTE)
         if run.stop is Stop.WALL or run.exit_status in _CANNOT_START:
             said = run.stderr.strip()[:500] or "The machine is too busy."

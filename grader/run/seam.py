@@ -36,6 +36,7 @@ class PythonJob(NamedTuple):
     is_self_contained: bool  # See `python_source`.
     call: Mapping[str, object] | None  # A `CallOrder`, or None to run the whole program.
     batch: Mapping[str, object] | None  # A `BatchOrder`: many runs to make in this process.
+    tests: Mapping[str, object] | None  # A `TestOrder`: tests to run, in place of all that.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 

@@ -19,6 +19,9 @@ _SHORT_VALUE = 1000  # Characters.
 _DENIALS = {denial.value: denial for denial in Denial}
 
 
+Fields = dict[str, str]  # One message.
+
+
 class SelfReport(NamedTuple):
     compiled: bytes = b""
     crash: Crash | None = None
@@ -28,6 +31,7 @@ class SelfReport(NamedTuple):
     keeps_state: bool = False
     place: str = ""  # "LINE FILE", where it was last seen computing.
     is_endless: bool = False  # That place is a loop that is proven never to end.
+    parts: tuple[Fields, ...] = ()  # A message for each test, or each step of a session.
     # Only a run in a batch reports these:
     exit_status: int = 0
     printed: tuple[str, ...] = ("",)
@@ -37,8 +41,10 @@ class SelfReport(NamedTuple):
 def read_report(report: bytes, seal: str, files: Mapping[str, bytes]) -> SelfReport:
     """Read the report of one run. `files` are the program's, from which tracebacks quote."""
     compiled, messages = _taken_apart(report, seal)
-    fields = {name: text for message in messages for name, text in _fields(message).items()}
-    return _outcome(fields, files)._replace(
+    read = list(map(_fields, messages))
+    fields = {name: text for own in read if "part" not in own for name, text in own.items()}
+    return outcome_in(fields, files)._replace(
+        parts=tuple(own for own in read if "part" in own),
         compiled=compiled,
         second_call=_second_call(fields),
         keeps_state="keeps state" in fields,
@@ -54,7 +60,7 @@ def read_batch(
     compiled, messages = _taken_apart(report, seal)
     ending = _fields(messages[-1]).get("ending", BATCH_VOID) if messages else BATCH_VOID
     runs = messages if ending == BATCH_UNREAD else messages[:-1]
-    return compiled, [_outcome(_fields(message), files) for message in runs], ending
+    return compiled, [outcome_in(_fields(message), files) for message in runs], ending
 
 
 def _taken_apart(report: bytes, seal: str) -> tuple[bytes, list[str]]:
@@ -76,14 +82,14 @@ def _fields(message: str) -> dict[str, str]:
     return dict(zip(words, words, strict=False))
 
 
-def _outcome(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport:
+def outcome_in(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport:
     """Return what came of a run."""
     if len(fields) == 1 and "value" in fields:  # As most do.
-        return SelfReport(value=_value(fields["value"]))
+        return SelfReport(value=value_in(fields["value"]))
     status, turns = fields.get("status", "")[:3], fields.get("printed", "").split(",")
     return SelfReport(
         crash=_crash(fields, files) if "classes" in fields else None,
-        value=_value(fields.get("value")),
+        value=value_in(fields.get("value")),
         arguments=tuple(filter(None, (_argument(*field) for field in fields.items()))),
         exit_status=int(status) if status.isascii() and status.isdigit() else 0,
         printed=tuple([_written(turn).replace("\r\n", "\n") for turn in turns]),
@@ -98,7 +104,7 @@ def _written(hexadecimal: str) -> str:
         return ""
 
 
-def _value(text: str | None) -> Value | None:
+def value_in(text: str | None) -> Value | None:
     if not text:
         return None
     return _remembered_value(text) if len(text) < _SHORT_VALUE else _read_value(text)
@@ -118,13 +124,13 @@ def _argument(field: str, text: str) -> Argument | None:
     """Read a field as `inside.arguments` writes it. Return None for any other."""
     kind, _, name = field.partition(" ")
     words = text.split(" ", 2) if kind == "argument" else []
-    if len(words) != 3 or words[0] not in set(Change) or not (value := _value(words[2])):
+    if len(words) != 3 or words[0] not in set(Change) or not (value := value_in(words[2])):
         return None
     return Argument(name[:100], Change(words[0]), is_returned=words[1] == "1", value=value)
 
 
 def _second_call(fields: dict[str, str]) -> SecondCall | None:
-    value, error = _value(fields.get("second value")), fields.get("second error", "")[:100]
+    value, error = value_in(fields.get("second value")), fields.get("second error", "")[:100]
     return SecondCall(value, error) if value or error else None
 
 

@@ -32,6 +32,12 @@ class Written(NamedTuple):
     read_file: ReadFile  # Given a key, returns the text of the file that it names.
     compare: Comparison
 
+    def refuse(self, keys: Sequence[str], own_key: str) -> None:
+        """Raise ExerciseError if it has one of these keys, which mean nothing to its kind."""
+        for key in keys:
+            if key in self.entry:
+                self.entry.fail(key, f"`{key}` does not go with `{own_key}`.")
+
 
 class Inputs(NamedTuple):
     """What a case gives to the program."""
@@ -102,6 +108,10 @@ class Kind(Configured, ABC):
         """Return the first request that `record` would make, if it can share a process."""
         return None
 
+    def accept(self, case: "Case", run: Transcript) -> list[Transcript]:
+        """Return as `record` does, given a right program's run from `run_together`."""
+        return [run]
+
     def record(self, case: "Case", execute: Execute, fault_in: FaultIn) -> list[Transcript]:
         """Run a right program, and return every answer that it shows to be right.
 
@@ -129,6 +139,14 @@ class Kind(Configured, ABC):
     def batch_request(self, case: "Case") -> Request | None:
         """Return the first request that `run` would make, if it can share a process with others."""
         return None
+
+    @classmethod
+    def run_together(cls, cases: Sequence["Case"], execute: Execute) -> dict[str, Transcript]:
+        """Return by name the runs of the cases that it can settle together, in a way of its own.
+
+        It serves for right programs too. The other cases get `run`, or `record`.
+        """
+        return {}
 
     def is_last_run(self, case: "Case", run: Transcript) -> bool:
         """Return whether `run` would ask for no more, after this wrong outcome of that request."""

@@ -8,6 +8,9 @@ fork slower, and a student's file may have any module's name.
 # that prints it gains nothing that calling input() would not give it.
 WAITING = b"\x1b_waiting\x1b\\"
 
+NEXT_STEP = "\x1b_step\x1b\\"  # Printed after each step of a session.
+SUBJECT_FILE = "<subject>"  # The file name in the code that a student's own tests are run on.
+
 # How a batch ends:
 BATCH_FULL = "full"  # It has made all of its runs, or as many as it has room for.
 BATCH_CUT = "cut"  # The next run must be made alone.

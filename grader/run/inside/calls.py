@@ -13,6 +13,7 @@ from grader.run.inside.arguments import Watcher
 from grader.run.inside.endless import Prover
 from grader.run.inside.keyboard import Keyboard, flush
 from grader.run.inside.loading import Loader, code_of_call, compile_statements
+from grader.run.inside.session import take_steps
 from grader.run.inside.values.encode import encode, snapshot
 
 TYPE_CHECKING = False
@@ -63,7 +64,7 @@ class Caller:
         finish: Finish,
         send: Callable[[dict[str, str]], object],
     ) -> None:
-        self._send = send
+        self._send, self._folder = send, sys.path[0]
         self._module, self._finish = module, finish
         self._loader = Loader(module, statements, then=self._after_loading)
         _builtins.open_to(module, order["own_builtins"])
@@ -115,6 +116,8 @@ class Caller:
 
     def _after_loading(self) -> NoReturn:
         self._ready_for_call()
+        if self._order["session"]:
+            self._take_steps()
         state = self._state() if self._order["is_reference"] else None
         report, error = self._call(self._later_setup)
         if error:
@@ -125,6 +128,18 @@ class Caller:
             self._send(report)  # Now, so that nothing in the calls that follow can lose it.
             report = self._repeat(report["value"])
         self._finish(report, None)
+
+    def _take_steps(self) -> NoReturn:
+        """Run a session. If loading has failed, that is reported for a name that is missing."""
+        folder = self._folder
+        if self._loader.error:
+            self._send({"part": "loading", **crash.describe(self._loader.error, folder)})
+        try:
+            self._prepare(self._names, self._later_setup, None)
+            take_steps(self._order["session"], self._names, folder, self._send)
+        except BaseException as error:
+            self._finish({"early": "yes"}, error)
+        self._finish({}, None)
 
     def _call(self, setup: list[CodeType]) -> tuple[dict[str, str], BaseException | None]:
         """Make the call. Return its report, and the error that ended it if one did."""

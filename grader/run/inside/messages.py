@@ -53,6 +53,7 @@ class CallOrder(TypedDict):
     wanted_arguments: tuple[str, ...]
     repeat_within: float
     in_between: str
+    session: tuple[str, ...]
     is_reference: bool
 
 
@@ -67,3 +68,21 @@ class BatchOrder(TypedDict):
     seconds_in_all: float
     most_characters: int  # In the report of one run, with what it printed.
     most_in_all: int
+
+
+class TestOrder(TypedDict):
+    """Tests to run, and how much they may take."""
+
+    file: str
+    framework: str
+    program: str  # The file that the tests import.
+    own_files: tuple[str, ...]  # The test file and its helpers.
+    examples: dict[str, str]  # For doctest.
+    subject: dict[str, bytes]  # Compiled modules that have no file, by the path they would have.
+    wanted: dict[str, float]  # Each test with its seconds of CPU time. Empty for all.
+    seconds: float  # For the import, and for each test if all are wanted.
+    seconds_in_all: float  # After these, no more tests are started.
+    is_ordered: bool  # Then the tests before a wanted one are run too.
+    backwards: bool
+    canaries: tuple[str, ...]  # Tests that have to fail: one to run first, and one last.
+    seed: int

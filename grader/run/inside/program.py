@@ -33,9 +33,19 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-    from grader.run.inside.messages import BatchOrder, CallOrder
+    from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
 
 _exit = os._exit  # The program may replace it.
+
+
+_test_runners: list[Callable[[TestOrder, str, Report, bool], NoReturn]] = []
+
+
+def allow_tests() -> None:
+    """Load what runs test files, which most exercises do without. Call it before confinement."""
+    from grader.run.inside.testing import run_tests
+
+    _test_runners.append(run_tests)
 
 
 def prepare(clean: set[str]) -> None:
@@ -71,6 +81,7 @@ class Run:
         is_self_contained: bool,
         call: CallOrder | None,
         batch: BatchOrder | None,
+        tests: TestOrder | None,
         compiled: bytes,
     ) -> NoReturn:
         """Run or call the program. The parameters are the fields of `seam.PythonJob`."""
@@ -79,6 +90,9 @@ class Run:
         self._report = Report(self._descriptor, seal)
         chance.start(seed)
         clock.start(time)
+        if tests:
+            self._report.send_code(b"")
+            _test_runners[0](tests, self._folder, self._report, is_self_contained)
         try:
             code = self._code(path, compiled, for_call=call is not None)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
@@ -89,8 +103,9 @@ class Run:
         try:
             if batch:
                 self._run_batch(batch, code, call, lambda: self._new_module(path, package))
+            send, abort = self._report.send, self._report.abort
             whereabouts.watch(
-                self._folder, cpu_limit, self._report, is_self_contained=is_self_contained
+                self._folder, cpu_limit, send, abort, is_self_contained=is_self_contained
             )
             module = self._new_module(path, package)
             if call:

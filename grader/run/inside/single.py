@@ -22,5 +22,7 @@ def main(clean: set[str]) -> None:
         pass  # Windows has no such limit, and macOS may refuse it.
     console.install()
     keyboard.install()
+    if job["tests"]:
+        program.allow_tests()
     program.prepare(clean)
     program.Run(os.getcwd(), report).start(**job)

@@ -9,9 +9,10 @@ from grader.run.inside.endless import Prover, line_of, own_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import FrameType
 
-    from grader.run.inside.report import Report
+    Tell = Callable[[dict[str, str]], object]
 
 FIRST_LOOK = 0.008  # Seconds of computing, which few cases need.
 _IMPORT_SYSTEM = "<frozen importlib"
@@ -28,14 +29,16 @@ class _FirstSeen(int):
         return None
 
 
-def watch(folder: str, cpu_limit: float, report: Report, *, is_self_contained: bool) -> None:
-    """Report a few times within the limit where the program is, and end it if it is endless.
+def watch(
+    folder: str, cpu_limit: float, send: Tell, abort: Tell, *, is_self_contained: bool
+) -> None:
+    """Send a few times within the limit where the program is, and abort it if it is endless.
 
     A place is "LINE FILE", or "" during an import.
     """
     if sys.platform == "win32":
         return  # It has no timer for CPU time.
-    prover = Prover(folder, lambda place: report.abort({"place": place, "endless": "yes"}))
+    prover = Prover(folder, lambda place: abort({"place": place, "endless": "yes"}))
     interval = cpu_limit / _LOOKS_PER_LIMIT
     has_early_look = is_self_contained and interval > FIRST_LOOK  # It is only for a proof.
     looks = -1 if has_early_look else 0
@@ -46,7 +49,7 @@ def watch(folder: str, cpu_limit: float, report: Report, *, is_self_contained: b
         prover.stop()
         try:
             if looks and not sys.gettrace():
-                report.send({"place": _lasting_place(frame, looks, folder)})
+                send({"place": _lasting_place(frame, looks, folder)})
             if is_self_contained:
                 prover.follow(frame)
         except (OSError, RecursionError):

@@ -1,0 +1,99 @@
+"""Reads the instructor's file of tests, with the modules that it needs."""
+
+from __future__ import annotations
+
+import ast
+import io
+import os
+import posixpath
+import tokenize
+
+from grader.exercise.folder import Folder
+from grader.exercise.model import Exercise
+from grader.intake.files import is_safe_name
+from grader.languages.python import PYTHON
+from grader.model.frozen import FrozenMap
+from grader.run.request import TestFile
+from grader.shapes import Entry
+from grader.testfiles import reading
+
+_ABOUT_PYTEST = ("conftest.py", "__init__.py")  # They come along from beside a test file.
+
+
+def read_test_file(entry: Entry, path: str, exercise: Exercise, folder: Folder) -> TestFile:
+    """Return the file at `path`, which a case with these keys names."""
+    suite = exercise.suite
+    content = folder.text(entry, "tests", path).encode(errors="surrogateescape")
+    name = path if is_safe_name(path) else os.path.basename(path)
+    file = TestFile(name, "doctest", text="", program=suite.entry)
+    text = _decoded(entry, name, content)
+    if not name.endswith(".py"):
+        return _with_examples(entry, file, reading.paragraph_examples(text))
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError) as error:
+        line = getattr(error, "lineno", 1)
+        entry.fail("tests", f"line {line} of {name} is not valid Python: {error.args[0]}.")
+    programs = (*exercise.reference.files.values(), *suite.starter.files.values())
+    if content in programs:  # Only its examples are taken, and none of its code.
+        return _with_examples(
+            entry, file._replace(name=suite.entry), reading.docstring_examples(tree)
+        )
+    framework = reading.framework_of(tree)
+    if name in suite.starter.files or not framework:
+        entry.fail("tests", f"{name} has no tests, or is called as a file that students hand in.")
+    helpers = _helpers(entry, path, name, exercise, folder)
+    if framework == "doctest":
+        file = _with_examples(entry, file, reading.docstring_examples(tree))
+        return file._replace(text=reading.without_docstrings(tree), helpers=helpers)
+    has_conftest = any(posixpath.basename(helper) == "conftest.py" for helper in helpers)
+    return file._replace(
+        framework="pytest" if has_conftest else framework, text=text, helpers=helpers
+    )
+
+
+def _decoded(entry: Entry, name: str, content: bytes) -> str:
+    """Return a file's text as Python would read it, and no longer marked as another encoding."""
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
+        text = io.TextIOWrapper(io.BytesIO(content), encoding).read()
+    except (SyntaxError, UnicodeError):
+        entry.fail("tests", f"{name} is not plain text. Save it as UTF-8.")
+    return text if encoding.startswith("utf-8") else text.replace("coding", "coded in", 1)
+
+
+def _with_examples(entry: Entry, file: TestFile, examples: dict[str, str]) -> TestFile:
+    import doctest
+
+    if not examples:
+        entry.fail("tests", f"{file.name} has no tests: no example in it starts with `>>> `.")
+    for name, text in examples.items():
+        try:
+            doctest.DocTestParser().get_examples(text, name)
+        except ValueError as error:
+            entry.fail("tests", f"doctest cannot read {file.name}: {error}.")
+    return file._replace(examples=FrozenMap(examples))
+
+
+def _helpers(
+    entry: Entry, path: str, name: str, exercise: Exercise, folder: Folder
+) -> FrozenMap[str, bytes]:
+    """Return the modules beside a test file that it uses, but none that students write."""
+    suite, reference = exercise.suite, exercise.reference
+    theirs = {*suite.starter.files, *suite.files}
+    theirs |= reference.files.keys() - {reference.entry}
+    inner = posixpath.dirname(name)
+    also = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]
+    found = folder.with_imports(entry, "tests", PYTHON, path, also=also, without=theirs)
+    solutions = {tuple(program.source.split()) for _, program in exercise.right_programs()} - {()}
+    helpers = {}
+    for helper, content in found.files.items():
+        if tuple(content.split()) in solutions:
+            entry.fail(
+                "tests",
+                f"{name} imports {helper}, which is a solution, and so could any submission. If "
+                f"that is what students write, add `file: {helper}`.",
+            )
+        if helper != found.entry:
+            helpers[posixpath.join(inner, helper)] = content
+    return FrozenMap(helpers)

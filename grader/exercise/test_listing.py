@@ -1,0 +1,132 @@
+"""Runs a test file on the reference, to learn which tests it has and whether they are sound."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import json
+from typing import NamedTuple
+
+from grader.exercise.model import Exercise, Generated, Origin
+from grader.kinds.test_findings import why_unsound
+from grader.languages.python import PYTHON
+from grader.model.frozen import FrozenMap
+from grader.model.limits import Limits
+from grader.model.program import Program
+from grader.model.transcript import Transcript
+from grader.run.request import TestFile, TestRun
+from grader.run.sandbox import Sandbox
+from grader.suite import Suite
+from grader.suite.case import Case
+from grader.testfiles import cutting
+from grader.testfiles.outcomes import IMPORT
+
+_MOST_SECONDS = 30  # For one test of the reference, unless the exercise allows more.
+_ROOM = 6  # Times what the reference needs.
+
+
+class Listed(NamedTuple):
+    """A test that the reference passes. One that it skips, or is expected to fail, is not."""
+
+    name: str
+    line: int  # Where its function starts, or 0 if that is not in the file.
+    seconds: int  # A limit that leaves room for a slower program, or 0 if any will do.
+    source: str
+
+
+def listing_of(
+    file: TestFile,
+    case: Case,
+    origin: Origin,
+    exercise: Exercise,
+    libraries: tuple[str, ...],
+    generated: Generated,
+) -> tuple[TestFile, list[Listed]]:
+    """Return the file with what is learnt of it, and its tests. `case` is the one that names it."""
+    provisions = exercise.suite.provisions._replace(
+        public_tests=FrozenMap({file.name: file}), libraries=libraries
+    )
+    suite = exercise.suite._replace(provisions=provisions)
+    depends_on = file, exercise.reference.files, suite.files, case.inputs.files
+    digest = hashlib.sha256(repr(depends_on).replace("\\r\\n", "\\n").encode(errors="replace"))
+
+    def make() -> tuple[str, ...]:
+        with suite.sandbox() as sandbox:
+            return _Trial(file, case, origin, suite, sandbox).listing(exercise.reference)
+
+    is_ordered, *rows = map(json.loads, generated.kept(f"tests {digest.hexdigest()[:32]}", make))
+    if file.framework == "doctest":
+        tests = [Listed(n, line, seconds, _code_in(file.examples[n])) for n, line, seconds in rows]
+    else:
+        lines, functions = file.text.split("\n"), cutting.tests_by_line(ast.parse(file.text))
+        bodies = {line: cutting.body_of(function, lines) for line, function in functions.items()}
+        tests = [Listed(name, line, seconds, bodies.get(line, "")) for name, line, seconds in rows]
+    return file._replace(is_ordered=is_ordered), tests
+
+
+def _limit_for(seconds: float) -> int:
+    """Return a limit for a test that takes the reference so long. Its steps hide small changes."""
+    needed = _ROOM * seconds
+    return 0 if needed <= Limits().cpu else next((n for n in (10, 30, 100) if needed <= n), 300)
+
+
+def _code_in(examples: str) -> str:
+    import doctest
+
+    return "".join(example.source for example in doctest.DocTestParser().get_examples(examples))
+
+
+class _Trial:
+    def __init__(
+        self, file: TestFile, case: Case, origin: Origin, suite: Suite, sandbox: Sandbox
+    ) -> None:
+        self._file, self._entry, self._suite, self._sandbox = file, origin.entry, suite, sandbox
+        limits = case.limits._replace(cpu=max(case.limits.cpu, _MOST_SECONDS), sleep=600)
+        inputs = case.inputs._replace(seed=origin.entry.get("seed", 0))
+        self._case = case._replace(limits=limits, hidden=False, inputs=inputs)
+
+    def listing(self, reference: Program) -> tuple[str, ...]:
+        """Return as JSON whether the order of the tests matters, and then a row for each."""
+        whole = self._run(reference)
+        for part in whole.parts:
+            if not (part.value or (part.failed_test and part.failed_test.is_skipped and part.call)):
+                self._refuse(part)
+        if whole.stop or whole.exit_status:
+            self._refuse(whole._replace(call="the tests"))
+        passed = [part for part in whole.parts if part.value and part.call != IMPORT]
+        if not passed:
+            self._entry.fail("tests", f"{self._file.name} has no test that is not skipped.")
+        nothing = Program.of_one_file(reference.entry, b"", PYTHON)
+        if not self._suite.is_project and self._passes(nothing) == len(passed):
+            fault = f"the tests of {self._file.name} all pass on an empty program.{self._advice()}"
+            self._entry.fail("tests", fault)
+        is_ordered = self._passes(reference, backwards=True) < len(passed)
+        rows = ([part.call, part.line, _limit_for(part.cpu_seconds)] for part in passed)
+        return tuple(map(json.dumps, (is_ordered, *rows)))
+
+    def _run(self, program: Program, *, backwards: bool = False) -> Transcript:
+        tests = TestRun(self._file.name, backwards=backwards)
+        runner = self._suite.runner(program, self._sandbox)
+        return runner.run(self._sandbox, self._case.request()._replace(tests=tests))
+
+    def _passes(self, program: Program, *, backwards: bool = False) -> int:
+        return sum(bool(part.value) for part in self._run(program, backwards=backwards).parts)
+
+    def _refuse(self, run: Transcript) -> None:
+        name = self._file.name
+        if run.call != IMPORT:
+            fault = f"in {name}, on {run.call}, the reference {why_unsound(self._case, run)}"
+        elif run.crash and not run.crash.frames:
+            fault = f"{name} cannot be imported ({run.crash.summary})."
+        else:
+            fault = f"{name} cannot be imported, for the reference {why_unsound(self._case, run)}"
+        self._entry.fail("tests", fault + self._advice())
+
+    def _advice(self) -> str:
+        module = self._file.program.partition("/")[0].removesuffix(".py")
+        if self._file.framework == "doctest" or module in self._file.text:
+            return ""
+        return (
+            f"\nIt does not mention {self._file.program}. If students' programs have another name, "
+            "give it with `file`."
+        )

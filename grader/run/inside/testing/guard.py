@@ -1,0 +1,61 @@
+"""Notices when a program has replaced a function of the framework, or a test."""
+
+from __future__ import annotations
+
+import builtins
+from _operator import attrgetter, is_
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Any
+
+_FUNCTION, _MODULE = type(lambda: None), type(builtins)
+_code_of = attrgetter("__code__")
+
+
+class Guard:
+    """Watches the functions and classes of some modules, and the methods of some classes."""
+
+    def __init__(self, owners: Iterable[object]) -> None:
+        self._watched: list[tuple[Mapping[str, Any], list[str], list[object]]] = []
+        self._functions: list[Any] = []
+        self._codes: list[object] = []
+        for owner in owners:
+            self.watch(owner)
+
+    def watch(self, owner: Any, absent: Iterable[str] = ()) -> None:
+        """Watch what can be called in a module or class, and that it gains none of `absent`."""
+        members = vars(owner)
+        names = [name for name, member in members.items() if callable(member)]
+        self._add(members, [*names, *(name for name in absent if name not in members)])
+        if type(owner) is _MODULE:
+            for member in (members[name] for name in names):
+                if isinstance(member, type) and member.__module__ == owner.__name__:
+                    self.watch(member)
+
+    def watch_tests(self, module: Any, base: type) -> None:
+        """Watch the tests of a file, and that its classes keep what they inherit from `base`."""
+        inherited = [name for name, member in vars(base).items() if callable(member)]
+        members = vars(module)
+        self._add(members, [n for n in members if n.startswith("test") and callable(members[n])])
+        self._add(vars(builtins), ["__seen__"])
+        for member in members.values():
+            if isinstance(member, type) and member.__module__ == module.__name__:
+                self.watch(member, absent=inherited if issubclass(member, base) else ())
+
+    def tampering(self) -> str:
+        """Return what has been done to anything that is watched, or ""."""
+        for members, names, held in self._watched:
+            if not all(map(is_, map(members.get, names), held)):
+                pairs = zip(names, held, strict=True)
+                return f"replaces `{next(n for n, old in pairs if members.get(n) is not old)}`"
+        is_intact = all(map(is_, map(_code_of, self._functions), self._codes))
+        return "" if is_intact else "rewrites a function of the tests"
+
+    def _add(self, members: Mapping[str, Any], names: list[str]) -> None:
+        held = list(map(members.get, names))
+        functions = [member for member in held if type(member) is _FUNCTION]
+        self._watched.append((members, names, held))
+        self._functions += functions
+        self._codes += map(_code_of, functions)

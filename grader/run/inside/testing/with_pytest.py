@@ -1,0 +1,78 @@
+"""Runs a pytest file, with pytest itself."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from grader.run.inside.testing import with_unittest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from grader.run.inside.messages import TestOrder
+    from grader.run.inside.testing.progress import Progress
+
+# Those that only report, or that a run without a person has no use for.
+_IDLE_PLUGINS = (
+    "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly",
+    "setupplan", "stepwise", "terminal", "terminalprogress", "threadexception",
+    "unraisableexception",
+)  # fmt: skip
+_WATCHED = ("pytest", "_pytest.runner", "_pytest.python_api", "_pytest.raises", "_pytest.unittest")
+
+
+def prepare() -> list[object]:
+    """Import the framework, and return what a program must leave alone."""
+    import _pytest.unittest  # noqa: F401
+    import pytest
+
+    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # What is installed must have no say.
+    modules = [sys.modules[name] for name in _WATCHED if name in sys.modules]
+    return [*with_unittest.prepare(), *modules, pytest.Function]
+
+
+def run(order: TestOrder, progress: Progress) -> None:
+    options = [f"-pno:{name}" for name in _IDLE_PLUGINS]
+    options += ["-s", "--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
+    sys.modules["pytest"].main([*options, order["file"]], plugins=[_Plugin(progress)])
+
+
+class _Plugin:
+    """Takes over pytest's loop, and tells `progress` of each outcome."""
+
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._call: Any = None
+
+    def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if not hasattr(node, "runtest"):  # The file could not be imported.
+            error = call.excinfo.value
+            self._progress.fail(
+                error.__cause__ if type(error).__name__ == "CollectError" else error
+            )
+
+    def pytest_runtestloop(self, session: Any) -> bool:
+        progress = self._progress
+        if session.testsfailed or not session.items:
+            return True
+        progress.guard.watch_tests(session.items[-1].module, sys.modules["unittest"].TestCase)
+        tests = progress.chosen({item.nodeid.partition("::")[2]: item for item in session.items})
+        following = [*(item for _, item in tests[1:]), None]
+        for item, next_item in zip(progress.each(tests), following, strict=False):
+            progress.note_place(getattr(item, "function", None))
+            item.repr_failure = item._repr_failure_py = lambda *_, **__: ""  # That takes long.
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=next_item)
+        progress.finish()
+
+    def pytest_runtest_makereport(self, call: Any) -> None:
+        self._call = call
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        if report.failed:
+            self._progress.fail(self._call.excinfo and self._call.excinfo.value)
+        elif report.skipped or hasattr(report, "wasxfail"):
+            self._progress.skip()
+        elif report.when == "call":
+            self._progress.succeed()

@@ -1,0 +1,1 @@
+"""Reads, cuts and stages files of pytest, unittest and doctest tests. Nothing runs here."""

@@ -1,0 +1,169 @@
+"""Works out from a test's source what it was claiming when it failed, and of what."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import re
+import textwrap
+
+from grader.compare.steps import as_typed
+from grader.model.transcript import Crash, FailedTest
+from grader.model.value import Value
+from grader.run.request import TestFile
+from grader.run.self_report import Fields, value_in
+from grader.testfiles.reading import FUNCTIONS
+from grader.testfiles.rewrite import operands_of
+
+_MOST_STEPS = 8  # Lines.
+_EQUALITY = r"assert(Is|Equals?|(List|Tuple|Set|Dict|Sequence|MultiLine)Equal)"
+_CONSTANTS = {"assertTrue": "True", "assertFalse": "False", "assertIsNone": "None"}
+_EXPECTED = r"(?i)expect|want|correct|answer|solution"
+
+
+def failure_in(fields: Fields, file: TestFile, crash: Crash | None) -> FailedTest:
+    """Return what the message of one failed test shows, given the file that it is from."""
+    if file.framework == "doctest":
+        return _failed_example(fields, file.examples.get(fields["part"], ""))
+    lines = [int(number) for number in re.findall(r"\b[0-9]{1,7}\b", fields.get("test lines", ""))]
+    statements = _statements(file.text)
+    if not lines or not {lines[0], lines[-1]} <= statements.keys():
+        return FailedTest()
+    (statement, function), source = statements[lines[-1]], file.text.split("\n")
+    failure = FailedTest(steps=_steps(*statements[lines[0]], source))
+    operands = operands_of(statement)
+    is_assertion = crash is not None and not {"AssertionError", "Failed"}.isdisjoint(crash.classes)
+    if not (crash and is_assertion):
+        return failure._replace(variables=_variables(fields, ast.unparse(_head(statement))))
+    failure = failure._replace(said=crash.message, claim=_claim(statement))
+    values = [value_in(fields.get(f"operand {at}")) for at in range(len(operands))]
+    if operands and fields.get("assertion") == str(statement.lineno):
+        failure = _with_operands(failure, statement, function, values)
+    return failure._replace(variables=_variables(fields, failure.subject or failure.claim))
+
+
+def _failed_example(fields: Fields, text: str) -> FailedTest:
+    import doctest
+
+    examples = doctest.DocTestParser().get_examples(text)
+    number = fields.get("example", "")
+    if number not in map(str, range(len(examples))):
+        return FailedTest()
+    *earlier, failed = examples[: int(number) + 1]
+    steps = [line for e in earlier for line in (*as_typed(e.source), *e.want.splitlines())]
+    return FailedTest(
+        steps=(*steps, *as_typed(failed.source))[-_MOST_STEPS:],
+        subject=failed.source.strip(),
+        expected=Value(failed.want.replace("<BLANKLINE>", "")),
+        actual=Value(fields.get("got", "")),
+        is_example=True,
+    )
+
+
+@functools.lru_cache(16)
+def _statements(text: str) -> dict[int, tuple[ast.stmt, ast.AST]]:
+    """Return by line the innermost statement, and the function or module that it is in."""
+    found: dict[int, tuple[ast.stmt, ast.AST]] = {}
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError):  # A student's tests may be anything.
+        return found
+    pending: list[tuple[ast.AST, ast.AST]] = [(tree, tree)]
+    for node, function in pending:  # From the outside in.
+        if isinstance(node, ast.stmt):
+            found |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), (node, function))
+        inner = (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
+        pending += [(child, node if isinstance(node, FUNCTIONS) else function) for child in inner]
+    return found
+
+
+def _steps(statement: ast.stmt, function: ast.AST, source: list[str]) -> tuple[str, ...]:
+    """Return a test's lines, up to the end of one of its statements."""
+    if not isinstance(function, FUNCTIONS):
+        return ()
+    first = function.body[1 if ast.get_docstring(function) and function.body[1:] else 0]
+    end = (statement if isinstance(statement, ast.With) else _head(statement)).end_lineno
+    lines = [line for line in source[first.lineno - 1 : end] if line.strip()]
+    return tuple(textwrap.dedent("\n".join(lines[-_MOST_STEPS:])).split("\n"))
+
+
+def _head(statement: ast.stmt) -> ast.stmt | ast.expr:
+    """Return a simple statement, or what stands on the first line of a loop or condition."""
+    head: ast.stmt | ast.expr = getattr(statement, "iter", None) or statement
+    return statement.test if isinstance(statement, ast.If | ast.While) else head
+
+
+def _claim(statement: ast.stmt) -> str:
+    """Return what an assertion claims, as code without its message."""
+    match statement:
+        case ast.Assert(test=test):
+            return ast.unparse(test)
+        case ast.With(body=[*_, last]):
+            return ast.unparse(last).partition("\n")[0]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name), args=args)):
+            return f"{name}({', '.join(map(ast.unparse, args[:2]))})"
+    return ""
+
+
+def _with_operands(
+    failure: FailedTest, statement: ast.stmt, function: ast.AST, values: list[Value | None]
+) -> FailedTest:
+    """Add the operand that comes from the program, and the other if the two should be equal."""
+    written = operands_of(statement)
+    method = failure.claim.partition("(")[0] if isinstance(statement, ast.Expr) else ""
+    operands = [_origin(operand, statement, function) for operand in written]
+    ranks = [_likeness_to_result(*pair) for pair in zip(written, operands, strict=True)]
+    at = 0 if method in _CONSTANTS else ranks.index(max(ranks))
+    failure = failure._replace(subject=ast.unparse(operands[at]), actual=values[at])
+    match statement:
+        case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
+            return failure._replace(expected=values[1 - at])
+    if len(values) == 2 and re.fullmatch(_EQUALITY, method):
+        # The framework's own words only repeat the two values.
+        has_message = isinstance(statement, ast.Expr) and _has_message(statement.value)
+        return failure._replace(
+            expected=values[1 - at], said=_message_in(failure.said, has_message)
+        )
+    return failure
+
+
+def _has_message(call: ast.expr) -> bool:
+    return isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 2
+
+
+def _message_in(said: str, has_message: bool) -> str:
+    """Return the test's own message, which unittest puts last."""
+    return said.rpartition(" : ")[2] if has_message and " : " in said else ""
+
+
+def _origin(operand: ast.expr, statement: ast.stmt, function: ast.AST) -> ast.expr:
+    """Return the call that a variable was last set to, if nothing has used it since."""
+    if not isinstance(operand, ast.Name):
+        return operand
+    nodes = [node for node in ast.walk(function) if getattr(node, "lineno", 0) < statement.lineno]
+    uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == operand.id]
+    # An f-string only shows it, as in a message that is made in advance.
+    shown = {n for node in nodes if isinstance(node, ast.JoinedStr) for n in ast.walk(node)}
+    last = max(set(uses) - shown, key=lambda node: node.lineno, default=None)
+    for node in nodes:
+        if isinstance(node, ast.Assign) and node.targets == [last] and _has_call(node.value):
+            return node.value
+    return operand
+
+
+def _has_call(node: ast.AST) -> bool:
+    return any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+
+
+def _likeness_to_result(written: ast.expr, origin: ast.expr) -> tuple[bool, ...]:
+    """Return a key that is greater for the operand which is likelier to be the program's."""
+    is_called_expected = not _has_call(written) and re.search(_EXPECTED, ast.unparse(written))
+    has_names = any(isinstance(node, ast.Name) for node in ast.walk(origin))
+    return has_names, not is_called_expected, _has_call(origin) or isinstance(origin, ast.Attribute)
+
+
+def _variables(fields: Fields, code: str) -> tuple[str, ...]:
+    """Return "name = value" for each reported variable that some code uses."""
+    names = dict.fromkeys(re.findall(r"(?<![\w.])[^\W\d]\w*", code))
+    known = (name for name in names if f"variable {name}" in fields and name != code)
+    return tuple(f"{name} = {fields[f'variable {name}'][:100]}" for name in known)[:6]

@@ -1,0 +1,112 @@
+"""Lays out one run of tests: the files in its folder, its order and its limits."""
+
+from __future__ import annotations
+
+import functools
+import marshal
+import os
+import posixpath
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from grader.languages.python import syntax_tree
+from grader.model.limits import Limits
+from grader.model.program import Program
+from grader.run.inside import SUBJECT_FILE
+from grader.run.request import Provisions, Request, TestFile, TestRun
+from grader.testfiles.reading import framework_of
+from grader.testfiles.rewrite import rewritten
+
+if TYPE_CHECKING:
+    from grader.run.inside.messages import TestOrder
+
+# A program's file or folder of one of these names would take a part in running the tests.
+_FRAMEWORK_NAMES = {"conftest", "doctest", "pluggy", "pytest", "_pytest", "unittest"}
+_START_UP = 2  # Seconds of CPU time for the framework itself.
+_LIMITS_PER_PROCESS = 2  # Tests are started until it has used this many times the limit of one.
+_MOST_SECONDS = 600  # For all the tests of a file together, when they are listed.
+_DOCTEST_CANARY = ">>> 1 + 1\n3\n"
+
+
+class Staged(NamedTuple):
+    file: TestFile
+    files: dict[str, bytes]
+    order: TestOrder
+    limits: Limits  # Of the process. Inside it, each test is held to its own.
+
+
+def stage(
+    program: Program, files: Mapping[str, bytes], provisions: Provisions, request: Request
+) -> Staged:
+    """Return the run of `request.tests`. `files` are those that any run of the program has."""
+    run = request.tests or TestRun("")
+    examples: dict[str, str]
+    canaries: tuple[str, ...]
+    if run.subject:
+        file = _students_file(program, run)
+        own, examples, canaries = {file.name: file.text.encode(errors="surrogateescape")}, {}, ()
+    else:
+        file = (provisions.hidden_tests if request.is_hidden else provisions.public_tests)[run.file]
+        own, examples, canaries = _instructors_files(file)
+    taken = {name.removesuffix(".py") for name in (*own, *run.subject)}
+    kept = {name: content for name, content in files.items() if not _is_in_the_way(name, taken)}
+    if not run.subject:
+        kept[file.program] = program.source
+    seconds = max(run.seconds.values(), default=request.limits.cpu)
+    in_all = _LIMITS_PER_PROCESS * seconds if run.seconds or run.subject else _MOST_SECONDS
+    order: TestOrder = {
+        "file": file.name,
+        "framework": file.framework,
+        "program": file.program,
+        "own_files": tuple(own),
+        "examples": examples,
+        "subject": {name: _compiled(source) for name, source in run.subject.items()},
+        "wanted": dict(run.seconds),
+        "seconds": seconds,
+        "seconds_in_all": _START_UP + in_all,
+        "is_ordered": file.is_ordered,
+        "backwards": run.backwards,
+        "canaries": canaries,
+        "seed": request.seed,
+    }
+    limits = request.limits._replace(
+        cpu=2 * _START_UP + in_all + seconds, output=request.limits.output + (20 << 20)
+    )
+    return Staged(file, kept | own, order, limits)
+
+
+def _instructors_files(file: TestFile) -> tuple[dict[str, bytes], dict[str, str], tuple[str, ...]]:
+    """Return the files to add to the program's, the doctest examples, and the canaries' names."""
+    if file.framework != "doctest":
+        source, canaries = rewritten(file.text)
+        return {**file.helpers, file.name: source}, {}, canaries
+    canaries = os.urandom(4).hex(), os.urandom(4).hex()
+    code = {file.name: file.text.encode()} if file.text else {}
+    examples = {**file.examples, **dict.fromkeys(canaries, _DOCTEST_CANARY)}
+    return {**file.helpers, **code}, examples, canaries
+
+
+def _students_file(program: Program, run: TestRun) -> TestFile:
+    source = program.source if run.is_entry else program.files.get(run.file, b"")
+    text = source.decode(errors="surrogateescape")
+    return TestFile(run.file, _framework(source), text, program="")
+
+
+@functools.lru_cache(8)
+def _framework(source: bytes) -> str:
+    tree = syntax_tree(source)
+    return "unittest" if not tree or framework_of(tree) == "unittest" else "pytest"
+
+
+@functools.lru_cache(256)
+def _compiled(source: bytes) -> bytes:
+    return marshal.dumps(compile(source, SUBJECT_FILE, "exec", dont_inherit=True))
+
+
+def _is_in_the_way(name: str, taken: set[str]) -> bool:
+    """Return whether a program's file would be imported in place of one that the tests need."""
+    module = name.partition(".")[0]
+    ways_in = {module, *(module[:at] for at, mark in enumerate(module) if mark == "/")}
+    is_of_framework = any(posixpath.basename(way) in _FRAMEWORK_NAMES for way in ways_in)
+    is_code = name.endswith((".py", ".so", ".pyd"))
+    return is_code and (is_of_framework or not taken.isdisjoint(ways_in))
