@@ -109,7 +109,8 @@ class Search:
             except ExerciseError:
                 continue
             name, lines_read = _identity(case), len(answers[0][0].typed)
-            used = case.inputs._replace(lines=case.inputs.lines[:lines_read])
+            lines = case.inputs.lines[:lines_read] if case.kind.TYPES_INPUT else case.inputs.lines
+            used = case.inputs._replace(lines=lines)
             cases.append(
                 case._replace(name=name, hidden=False, inputs=used, limits=self._suite.limits)
             )
@@ -136,7 +137,7 @@ def _draw_afresh(strategies: Entry, count: int) -> list[dict[str, object]]:
 def _identity(case: Case) -> str:
     """Return a text that is the same for cases which try the same thing."""
     inputs = case.inputs
-    return repr((inputs.lines, inputs.args, inputs.files, case.kind.code, case.scoring.skills))
+    return repr((inputs.lines, inputs.args, inputs.files, case.kind.label, case.scoring.skills))
 
 
 def _rank(case: Case) -> tuple[int, str]:

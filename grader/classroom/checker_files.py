@@ -1,4 +1,4 @@
-"""Finds the files that an exercise's checkers read, from their code."""
+"""Finds the files that an exercise's checkers and players read, from their code."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from grader.compare.checker import Checker
+from grader.kinds.player import Player
 from grader.suite import Suite
 
 # Standard modules that only compute, but for the names below.
@@ -23,32 +24,51 @@ _PLAIN_MODULES = {
 _READING_NAMES = {
     "open", "open_code", "FileIO", "eval", "exec", "modules", "__import__", "__builtins__",
 }  # fmt: skip
+_SPAWNERS = {"spawn", "spawnu", "run", "runu", "PopenSpawn", "pxssh", "replwrap"}
 
 
 def used_by_checkers(suite: Suite, libraries: list[str]) -> set[str] | None:
-    """Return the modules that the checkers import and the files that they name, and so on.
+    """Return the modules that checkers and players import, the files that they name, and so on.
 
     Return None if they may read anything else. Their own text is in the suite, and what lies in
     the folders `libraries` is not searched.
     """
     comparisons = {case.compare for case in suite.cases}
-    pending = [c.source.encode(errors="replace") for c in comparisons if isinstance(c, Checker)]
+    checkers = [c.source.encode(errors="replace") for c in comparisons if isinstance(c, Checker)]
+    # Each source, with the modules that need no search.
+    pending = [(source, _PLAIN_MODULES) for source in checkers] + list(_of_players(suite))
     named: set[str] = set()
     imported: set[str] = set()
     folders = ["."]  # And any that the code names: it may add them to the path.
-    for source in pending:
+    for source, known in pending:
         nodes = _nodes(source)
         names = _short_strings(nodes)
         named.update(filter(os.path.isfile, names))
         folders += filter(os.path.isdir, names)
-        modules = _own_modules(nodes, [p for p in (*folders, *sys.path) if p not in libraries])
-        if modules is None or _may_read_unnamed(nodes):
+        searched = [path for path in (*folders, *sys.path) if path not in libraries]
+        modules = _own_modules(nodes, searched, known)
+        if modules is None or _may_read_unnamed(nodes) or _starts_programs(nodes):
             return None
         for path in modules - imported:
             imported.add(path)
-            pending.append(Path(path).read_bytes())
+            pending.append((Path(path).read_bytes(), known))
             folders.append(os.path.dirname(path))
     return named | imported
+
+
+def _of_players(suite: Suite) -> Iterator[tuple[bytes, set[str]]]:
+    """Yield each module that a player carries in the suite, with what it can import from there."""
+    for script in {case.kind.script for case in suite.cases if isinstance(case.kind, Player)}:
+        sources = {name for name in script.files if name.endswith(".py")} | {script.entry}
+        carried = {name.partition("/")[0].removesuffix(".py") for name in sources}
+        for name in sources:
+            source = script.files[name].encode(errors="surrogateescape")
+            yield source, {*_PLAIN_MODULES, "pexpect", *carried}
+
+
+def _starts_programs(nodes: list[ast.AST]) -> bool:
+    """Return whether code may run a program of its own through pexpect, such as an opponent."""
+    return "pexpect" in _imported(nodes) and any(_name_in(node) in _SPAWNERS for node in nodes)
 
 
 def _nodes(source: bytes) -> list[ast.AST]:
@@ -84,13 +104,13 @@ def _name_in(node: ast.AST) -> str:
     return node.name if isinstance(node, ast.alias) else ""
 
 
-def _own_modules(nodes: list[ast.AST], folders: list[str]) -> set[str] | None:
-    """Return the files of the modules that code imports, apart from the plain standard ones.
+def _own_modules(nodes: list[ast.AST], folders: list[str], known: set[str]) -> set[str] | None:
+    """Return the files of the modules that code imports, apart from the known ones.
 
     Return None unless each is Python source in one of the folders.
     """
     files: set[str] = set()
-    for name in set(_imported(nodes)) - _PLAIN_MODULES:
+    for name in set(_imported(nodes)) - known:
         if name in sys.stdlib_module_names or name == "grader":
             return None
         paths = set(_module_files(name, folders))

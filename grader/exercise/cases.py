@@ -94,6 +94,7 @@ class CaseReader:
             forms_of=functools.partial(placeholders.fill_code, entry, values),
             read_file=lambda key: self._folder.text(entry, key, entry[key]),
             compare=compare,
+            read_if_there=functools.partial(self._folder.text_if_there, entry),
         )
         kind, inputs = _kind(written), self._inputs(entry, values)
         name = self._unused(fill_text(entry.get("name", ""), values) or _describe(kind, inputs))
@@ -221,8 +222,8 @@ def _words(entry: Entry) -> list[str]:
 def _describe(kind: Kind, inputs: Inputs) -> str:
     """Return a name for a case that has none."""
     parts = []
-    if kind.code:
-        parts.append("; ".join(kind.code.splitlines()))
+    if kind.label:
+        parts.append("; ".join(kind.label.splitlines()))
     if inputs.args:
         parts.append(f"arguments {shlex.join(inputs.args)}")
     if inputs.lines:

@@ -42,6 +42,12 @@ class Folder:
         self.sources.append(path)
         return content.decode(errors="surrogateescape")
 
+    def text_if_there(self, entry: Entry, key: str, name: str) -> str | None:
+        """Return a file's content as `text` does, or None for no file or for the exercise file."""
+        path = self.path(name)
+        is_there = os.path.isfile(path) and not os.path.samefile(path, self.sources[0])
+        return self.text(entry, key, name) if is_there else None
+
     def program(self, entry: Entry, key: str, languages: tuple[Language, ...]) -> Program:
         """Return the program that `entry[key]` names: a folder, or a file with what it imports."""
         path = self.path(entry[key])

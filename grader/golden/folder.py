@@ -11,7 +11,7 @@ from typing import Any
 from grader.errors import ExerciseError
 from grader.golden.recording import Recording
 from grader.model.frozen import FrozenMap
-from grader.model.transcript import Argument, Change, Crash, Transcript
+from grader.model.transcript import Argument, Change, Crash, Stop, Transcript
 from grader.model.value import Value
 from grader.outputs.ledger import UNKNOWN, digest_of
 from grader.suite import Hint
@@ -106,6 +106,7 @@ def _stored(run: Transcript, case: str, screens: _Screens) -> _Json:
     """Return a golden transcript's entry in the index, without the fields that are empty."""
     fields: _Json = {
         "typed": run.typed,
+        "is_left_waiting": run.stop is Stop.WAITING,  # By a player whose game is over.
         "exit_status": run.exit_status,
         "crash": run.crash and {"kinds": run.crash.classes},
         "value": run.value and run.value.as_table(),
@@ -124,6 +125,7 @@ def _stored(run: Transcript, case: str, screens: _Screens) -> _Json:
 def _restored(stored: _Json, files: dict[str, bytes]) -> Transcript:
     run = Transcript(
         typed=tuple(stored.get("typed", ())),
+        stop=Stop.WAITING if stored.get("is_left_waiting") else None,
         exit_status=stored.get("exit_status", 0),
         crash=Crash(tuple(stored["crash"]["kinds"]), "") if "crash" in stored else None,
         value=Value.from_table(stored["value"]) if "value" in stored else None,

@@ -2,10 +2,11 @@
 
 from grader.kinds.call import Call
 from grader.kinds.dialogue import Dialogue
+from grader.kinds.player import Player
 from grader.kinds.session import Session
 from grader.kinds.student_tests import StudentTests
 from grader.kinds.test import Test
 from grader.suite.case import Kind
 
-# Dialogue accepts any case, so it comes last.
-KINDS: tuple[type[Kind], ...] = (Call, Session, Test, StudentTests, Dialogue)
+# A player may have a `call`, so it comes before Call. Dialogue accepts any case, so it comes last.
+KINDS: tuple[type[Kind], ...] = (Player, Call, Session, Test, StudentTests, Dialogue)

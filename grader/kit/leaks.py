@@ -12,6 +12,7 @@ from pathlib import Path
 from grader.errors import ExerciseError, GraderError
 from grader.exercise.model import ExerciseFile
 from grader.exercise.regions import first_marker
+from grader.kinds.player import Player
 from grader.model.plain import to_plain
 from grader.suite import Suite
 
@@ -24,7 +25,8 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
     A region is not cut from a given file as it is from the reference: the cases need it to run.
     """
     files = [*public.starter.files.items(), *pages.items()]
-    for texts in (public.files, *(case.inputs.files for case in public.cases)):
+    of_players = {case.kind.script.files for case in public.cases if isinstance(case.kind, Player)}
+    for texts in (public.files, *(case.inputs.files for case in public.cases), *of_players):
         files += [(name, text.encode(errors="surrogateescape")) for name, text in texts.items()]
     solutions = _solutions(exercise)
     for name, content in dict.fromkeys(files):

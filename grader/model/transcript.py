@@ -134,6 +134,7 @@ class Transcript(NamedTuple):
     line: int = 0  # Of a test: where its file defines it.
     parts: tuple[Any, ...] = ()  # A Transcript for each test or step, whose name is its `call`.
     fallback: Any = None  # The Transcript of the call that was made because input was refused.
+    objection: str = ""  # What a player found wrong with it.
     cpu_seconds: float = 0  # On pipes, an estimate from the clock.
 
     @property

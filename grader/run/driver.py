@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
+from grader.errors import GraderError
 from grader.model.limits import MEGABYTE, Limits
 from grader.model.transcript import END_OF_INPUT, Stop, Transcript
 from grader.run.inside import WAITING
 from grader.run.responder import Responder
 from grader.run.seam import Ending, Process, Usage
+
+Answer = TypeVar("Answer")
 
 _PIECE = 4000  # A terminal line holds 4,095 bytes, so a longer one is typed in pieces.
 # In seconds:
@@ -16,6 +21,10 @@ _SAMPLE_EVERY = 0.01
 _FIRST_LOOK = 0.0002  # The silence after which we look whether a program is waiting.
 _SUSPENSION = 2  # A gap between two samples that only a pause of the grader itself explains.
 _OFFER_DELAY = 0.2  # The longest that a program waits before its line is offered.
+_READS_ARE_HIDDEN = (
+    "A player must see when the program waits for input. On pipes, that works only for Python "
+    "that reads with input() or sys.stdin. Grade this program on Linux, without --pipes."
+)
 
 
 class Driver:
@@ -23,6 +32,8 @@ class Driver:
 
     def __init__(self, process: Process, responder: Responder, limits: Limits) -> None:
         self._process, self._responder = process, responder
+        # A planned line may come early, but a player must first see all that is printed.
+        process.awaits_timers = responder.needs_turns
         self._meter = _Meter(process, limits)
         self._most_output = limits.output
         self._screen = bytearray()  # Printed since the last typed line.
@@ -91,6 +102,8 @@ class Driver:
 
     def _type_ahead(self) -> None:
         """Send all the planned lines at once, and the end of input if that comes next."""
+        if self._responder.needs_turns:
+            raise GraderError(_READS_ARE_HIDDEN)
         planned = self._responder.replies_in_advance()
         self._process.type(b"".join(reply.keys() for reply in planned))
         for _ in planned:
@@ -100,7 +113,11 @@ class Driver:
 
     def _offer(self, quiet: float) -> bool:
         """Offer what comes next to a program that may be waiting, and return whether it was."""
-        keys = self._pieces[-1] if self._pieces else self._responder.next_reply().keys()[:_PIECE]
+        if self._pieces:
+            keys = self._pieces[-1]
+        else:
+            printed = self._screen_text() if self._responder.needs_turns else ""
+            keys = self._ask(self._responder.next_reply, printed).keys()[:_PIECE]
         was_read = self._process.offer(keys)
         if was_read:
             self._meter.refund(min(quiet, _OFFER_DELAY))
@@ -110,7 +127,7 @@ class Driver:
         """Type what comes next, or only note it if it is sent. Return False if there is nothing."""
         if not self._pieces:
             printed = self._screen_text()
-            reply = self._responder.reply(printed)
+            reply = self._ask(self._responder.reply, printed)
             if reply is None:
                 return False
             self._screen.clear()
@@ -127,6 +144,14 @@ class Driver:
         else:
             self._process.end_input()
         return True
+
+    def _ask(self, question: Callable[[str], Answer], printed: str) -> Answer:
+        """Put a question to the responder. The time that it thinks is not the program's."""
+        started = time.monotonic()
+        answer = question(printed)
+        if self._responder.needs_turns:
+            self._meter.skip(time.monotonic() - started)
+        return answer
 
     def _screen_text(self) -> str:
         text = self._screen.decode(errors="replace").replace("\r\n", "\n")
@@ -154,6 +179,12 @@ class _Meter:
         """Give back time in which the program seemed to sleep, but was waiting for us."""
         self._slept = max(0, self._slept - seconds)
         self._deadline += seconds
+
+    def skip(self, seconds: float) -> None:
+        """Leave out time in which we kept the program waiting."""
+        self._sampled += seconds
+        self._deadline += seconds
+        self._process.kept_waiting += seconds
 
     def has_printed_too_much(self) -> bool:
         size = self._size + self._process.side_output

@@ -176,7 +176,7 @@ class _Piped(Process):
             if os.path.getsize(self._report):
                 self._started = time.monotonic()
             return 0
-        return max(0, time.monotonic() - self._started) * self._pace
+        return max(0, time.monotonic() - self._started - self.kept_waiting) * self._pace
 
     def _take_output(self, stream: IO[bytes]) -> None:
         taken = 0

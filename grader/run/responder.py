@@ -25,12 +25,14 @@ class Reply(NamedTuple):
 class Responder(ABC):
     """The person at the keyboard, for one run."""
 
+    needs_turns = False  # Its replies depend on the output, so they cannot be typed ahead.
+
     @abstractmethod
     def reply(self, printed: str) -> Reply | None:
         """Return what to type after this output, or None to stop the program as waiting."""
 
     @abstractmethod
-    def next_reply(self) -> Reply:
+    def next_reply(self, printed: str = "") -> Reply:
         """Return what to offer a program that may be waiting, without counting it as typed."""
 
     @abstractmethod
@@ -66,7 +68,7 @@ class ScriptedResponder(Responder):
         allowed = _ENDS_OF_INPUT if self._may_read_to_end else _CLOSING_PAUSES
         return self.next_reply() if self._reads_past_end <= allowed else None
 
-    def next_reply(self) -> Reply:
+    def next_reply(self, printed: str = "") -> Reply:
         if self._replies:
             return self._replies[0]
         return Reply(END_OF_INPUT) if self._may_read_to_end else Reply("", is_extra=True)

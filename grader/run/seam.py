@@ -77,6 +77,8 @@ class Process:
     echoes = False  # It has taken over the terminal, and prints what is typed.
     is_out_of_step = False  # Its output cannot be told apart into before and after a line.
     side_output = 0  # Bytes written to standard error and to the report.
+    awaits_timers = False  # An event loop does not count as waiting while a timer is about due.
+    kept_waiting = 0.0  # Seconds in which it waited for a player to think.
 
     def read(self, timeout: float) -> bytes | None:
         """Return what it prints within the timeout, which may be nothing, or None at its end."""

@@ -82,7 +82,7 @@ def _problem(suite: Suite, program: Program, group: list[_Sighting]) -> Problem:
         case=case.name,
         skills=tuple(skill.name for skill in suite.skills if skill.name in skills),
         finding=finding._replace(file=program.root + finding.file) if finding.file else finding,
-        typed=case.inputs.lines,
+        typed=case.inputs.lines if case.kind.TYPES_INPUT else (),
         args=case.inputs.args,
         signatures=signatures,
         mistake=hint.mistake if hint else "",

@@ -31,6 +31,8 @@ class Written(NamedTuple):
     forms_of: FormsOf
     read_file: ReadFile  # Given a key, returns the text of the file that it names.
     compare: Comparison
+    # Given a key to blame and a path, returns the text of that file if there is one.
+    read_if_there: Callable[[str, str], str | None]
 
     def refuse(self, keys: Sequence[str], own_key: str) -> None:
         """Raise ExerciseError if it has one of these keys, which mean nothing to its kind."""
@@ -65,6 +67,7 @@ class Kind(Configured, ABC):
     NAME: ClassVar[str]  # For messages.
     KEYS: ClassVar[Keys]  # The keys of a case that only this kind takes.
     RUNS_WHOLE_PROGRAM: ClassVar[bool] = True  # If not, a report prefers a case that does.
+    TYPES_INPUT: ClassVar[bool] = True  # If not, the lines of `input` are for the kind itself.
 
     # Loading.
 
@@ -88,6 +91,11 @@ class Kind(Configured, ABC):
     def code(self) -> str:
         """The Python code that students are shown as the case, if it has any."""
         return ""
+
+    @property
+    def label(self) -> str:
+        """What the name of a case that has none starts with."""
+        return self.code
 
     @property
     def subject(self) -> str:

@@ -79,10 +79,11 @@ def unlinked_files(pid: int) -> list[tuple[str, os.stat_result]]:
     return files
 
 
-def waits_for(terminal: int, pids: list[int]) -> bool | None:
+def waits_for(terminal: int, pids: list[int], *, past_timers: bool = False) -> bool | None:
     """Return whether one of the processes is blocked reading the terminal.
 
-    Return None where all are asleep, and the kernel does not say on what.
+    Return None where all are asleep, and the kernel does not say on what. With `past_timers`, an
+    event loop that will soon wake by itself is not blocked.
     """
     device = os.fstat(terminal).st_rdev
     unsure = not _READS
@@ -92,7 +93,7 @@ def waits_for(terminal: int, pids: list[int]) -> bool | None:
             if call in _READS and _reads_terminal(pid, thread, int(argument, 16), device):
                 return True
             watches = call in _EPOLLS and _watches_terminal(pid, int(argument, 16), device)
-            if watches and _asleep(pids):
+            if watches and _asleep(pids) and not (past_timers and _wakes_soon(thread)):
                 return True
             if _may_hide_a_read(call, argument):
                 unsure = True
@@ -103,6 +104,12 @@ def _system_call(thread: str) -> tuple[str, str]:
     """Return the number of the call that a thread is in, and its first argument, or blanks."""
     call, _, arguments = _read(f"{thread}/syscall").strip().partition(" ")
     return call, arguments.partition(" ")[0]
+
+
+def _wakes_soon(thread: str) -> bool:
+    """Return whether a thread's epoll_wait has a timeout of five seconds or less, or is over."""
+    call, *arguments = _read(f"{thread}/syscall").split() or [""]
+    return call not in _EPOLLS or 0 < int(arguments[3], 16) <= 5000
 
 
 def _reads_terminal(pid: int, thread: str, descriptor: int, device: int) -> bool:

@@ -112,7 +112,8 @@ class Terminal(Process):
         if self._ended or not self._is_quiet or _has_data(self._theirs):
             return False
         with owner.looking_as(self._user):
-            waiting = procfs.waits_for(self._theirs, self._server.processes())
+            pids = self._server.processes()
+            waiting = procfs.waits_for(self._theirs, pids, past_timers=self.awaits_timers)
         if waiting is None and self._announces_reads:
             return False  # A line that it took on offer would be typed again when it does ask.
         if _has_data(self._ours):
