@@ -2,8 +2,8 @@ title: Looking ahead
 reference: ../reference/lookahead.py
 template: ../student_template/lookahead.py
 handout: lookahead.md
-files: [../reference/games.py]
-setup: from games import KALAH, TIC_TAC_TOE
+files: [../reference/games.py, ../reference/play_nim.py]
+setup: from games import KALAH, TIC_TAC_TOE; from play_nim import play_nim
 ignore: printed
 
 skills:
@@ -56,6 +56,17 @@ cases:
         any_of: best_moves(KALAH, $state, $depth) or [None]
         generate: *small-kalah
         count: 8
+        hidden: true
+
+  - skills: best-move
+    name: a game of Nim from $piles
+    call: play_nim(best_move, [$piles])
+    player: nim_player.py
+    public: true
+    input: [$piles]
+    cases:
+      - each: {piles: ["1, 2, 2", "2, 2", "1, 1, 3"]}
+      - each: {piles: ["2, 4", "1, 2, 3"]}
         hidden: true
 
 mistakes:

@@ -1,10 +1,12 @@
 """The other two bundled exercises, against figures that do not come from their references."""
 
 import functools
+import itertools
 import runpy
+import sys
 
 import pytest
-from support import ROOT, lost, python_program
+from support import ROOT, lost, python_program, run
 
 from grader.exercise.locate import locate
 from grader.golden import current_suite
@@ -100,3 +102,36 @@ def best_move(game, state, depth):
     return (max if game.max_to_move(state) else min)(game.moves(state)[::-1], key=value, default=None)
 """
     assert graded("lookahead", source).full_marks
+
+
+def test_nim_agrees_with_the_solver_and_with_the_player():
+    nim = runpy.run_path(str(ROOT / "reference/play_nim.py"))["NIM"]
+    player = runpy.run_path(str(ROOT / "cases/nim_player.py"))
+
+    @functools.cache
+    def value(state):
+        values = [value(nim.after(state, move)) for move in nim.moves(state)]
+        return (max if nim.max_to_move(state) else min)(values, default=nim.score(state))
+
+    for piles in itertools.combinations_with_replacement((1, 2, 3), 3):
+        state, root = (piles, True), SOLVER["Node"](list(piles), "MAX")
+        assert (value(state) == 1) == (root.value == 1) == player["is_won"](piles)
+        afters = [list(nim.after(state, move)[0]) for move in nim.moves(state)]
+        assert afters == player["reachable"](piles)
+
+
+def test_a_search_that_stops_short_loses_at_nim():
+    source = (ROOT / "reference/lookahead.py").read_text()
+    result = graded(
+        "lookahead",
+        source.replace("= best_moves(game, state, depth)", "= best_moves(game, state, 1)"),
+    )
+    assert any("your program can win" in case.message for case in result.cases)
+
+
+def test_a_person_can_play_nim_against_the_reference():
+    done = run([sys.executable, "-B", ROOT / "reference/play_nim.py"], input="3\n1 2\n0\n")
+    assert done.stdout.startswith(
+        "The piles are [1, 2, 2].\nI leave [2, 2].\nWhat do you leave? Take"
+    )
+    assert done.stdout.endswith("I leave [1].\nWhat do you leave? I win.\n")
