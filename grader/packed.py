@@ -8,6 +8,7 @@ import grader
 from grader import storage
 from grader.errors import SubmissionError
 from grader.intake import load_submission
+from grader.intake.notebooks import with_scripts
 from grader.model.plain import from_plain
 from grader.model.program import Program
 from grader.suite import Suite
@@ -38,7 +39,7 @@ def own_work(engine: str, suite: Suite) -> Program:
     entry = os.path.join(folder, suite.entry)
     if suite.questions or suite.is_project or not os.path.isfile(entry):
         return load_submission(folder, suite)
-    if suite.is_starter(storage.read_bytes(entry)):
+    if suite.is_starter(with_scripts({entry: storage.read_bytes(entry)})[entry]):
         try:
             return load_submission(folder, suite)
         except SubmissionError:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable
 
 from grader.classroom.ids import Id, IdKind
 from grader.classroom.owner import Owner
+from grader.languages.python import as_module_file
 from grader.suite import Suite
 
 # Canvas keeps combining marks in a name, which Python's \w leaves out.
@@ -155,7 +156,7 @@ def _are_copies(original: str, copies: list[str], files: dict[str, bytes], suite
 
 def _is_entry(name: str, suite: Suite) -> bool:
     wanted = (path.rpartition("/")[2].casefold() for path in suite.starter.files)
-    return name.casefold().removesuffix(".txt") in wanted
+    return as_module_file(name.casefold().removesuffix(".txt")) in map(as_module_file, wanted)
 
 
 def _is_named_in(name: str, files: dict[str, bytes]) -> bool:

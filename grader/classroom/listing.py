@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 
 from grader.errors import GraderError
 from grader.intake import archive, folder
-from grader.intake.files import MOST_BYTES, check_size, is_clutter, is_document
+from grader.intake.files import MOST_BYTES, check_size, counted_size, is_clutter, is_document
 from grader.storage import read_bytes
 
 _MOST_ENTRIES = 1_000_000
@@ -79,9 +79,8 @@ class FolderListing(Listing):
         paths = {new: os.path.join(self.path, old) for new, old in names.items()}
         paths = {new: p for new, p in paths.items() if os.path.isfile(p) and not os.path.islink(p)}
         with folder.explained():
-            check_size(
-                len(paths), sum(os.path.getsize(p) for p in paths.values() if not is_document(p))
-            )
+            sizes = {new: os.path.getsize(p) for new, p in paths.items() if not is_document(p)}
+            check_size(len(paths), sum(map(counted_size, sizes, sizes.values())))
             return {new: b"" if is_document(p) else read_bytes(p) for new, p in paths.items()}
 
     def text(self, name: str) -> bytes:

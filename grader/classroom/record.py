@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from grader.classroom.excerpts import CaseExcerpts, excerpts_of
 from grader.errors import GraderError
+from grader.languages.notebook_script import listing
+from grader.languages.python import is_notebook
 from grader.model.program import Program
 from grader.model.result import CaseResult, Result
 from grader.model.transcript import Transcript
@@ -84,7 +86,9 @@ def _sources(program: Program) -> tuple[SourceFile, ...]:
     kept = []
     room = LONGEST_SOURCE_SHOWN + 1
     for name in sorted(files, key=lambda name: name != program.entry):
-        text = files[name].decode("utf-8-sig", "replace")[:room]
+        content = files[name]
+        text = listing(content) if is_notebook(name) else content.decode("utf-8-sig", "replace")
+        text = text[:room]
         kept.append(SourceFile(name, text))
         room -= len(name) + len(text)
         if room <= 0:

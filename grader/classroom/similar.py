@@ -13,6 +13,9 @@ import copydetect
 
 from grader.errors import GraderError
 from grader.intake.files import LONGEST_SOURCE, is_clutter, language_of
+from grader.intake.notebooks import LARGEST_NOTEBOOK, with_scripts
+from grader.languages.notebook_script import listing
+from grader.languages.python import as_module_file, is_notebook
 from grader.suite import Suite
 
 _NOISE = 25  # Characters of normalised code. Shorter matches are chance.
@@ -33,9 +36,16 @@ def past_solutions(folder: str, suite: Suite) -> list[_Source]:
         for path in (os.path.join(parent, name) for name in sorted(names)):
             name = os.path.relpath(path, folder).replace(os.sep, "/")
             if language_of(name, suite.languages) and not is_clutter(name):
-                with open(path, encoding="utf-8-sig", errors="replace") as file:
-                    found.append((f"{name} (past)", file.read(LONGEST_SOURCE)))
+                found.append((f"{name} (past)", _code_in(path)))
     return found
+
+
+def _code_in(path: str) -> str:
+    if is_notebook(path):
+        with open(path, "rb") as notebook:
+            return listing(with_scripts({path: notebook.read(LARGEST_NOTEBOOK)})[path])
+    with open(path, encoding="utf-8-sig", errors="replace") as file:
+        return file.read(LONGEST_SOURCE)
 
 
 def similar_pairs(
@@ -43,7 +53,10 @@ def similar_pairs(
 ) -> list[dict[str, object]]:
     """Return the most alike pairs as the report shows them. Each has a current source in it."""
     sources = [*current, *past]
-    starter = (content.decode(errors="replace") for content in suite.starter.files.values())
+    starter = (
+        listing(content) if is_notebook(name) else content.decode(errors="replace")
+        for name, content in suite.starter.files.items()
+    )
     handed_out = (*starter, *suite.files.values())
     boilerplate = [mark for text in handed_out for mark in _fingerprint(text, suite, []).hashes]
     marks = (set(_fingerprint(text, suite, boilerplate).hashes) for _, text in sources)
@@ -90,7 +103,8 @@ def _compare(
 
 
 def _fingerprint(text: str, suite: Suite, boilerplate: list[int]) -> Any:
-    return copydetect.CodeFingerprint(suite.entry, _NOISE, 1, boilerplate, fp=io.StringIO(text))
+    name = as_module_file(suite.entry)  # It tells the language.
+    return copydetect.CodeFingerprint(name, _NOISE, 1, boilerplate, fp=io.StringIO(text))
 
 
 def _side(source: _Source, spans: Any) -> dict[str, object]:

@@ -20,6 +20,7 @@ from grader.intake import is_git_url, load_submission
 from grader.intake.choose import choose
 from grader.intake.files import language_of
 from grader.intake.git import check_complete, unfetched_submodules, without_credentials
+from grader.languages.python import as_module_file
 from grader.model.program import Program
 from grader.suite import Suite
 
@@ -245,10 +246,11 @@ def _is_wrapper(top: str, inner: list[str], listing: Listing, suite: Suite) -> b
     if layouts.GRADESCOPE_INDEX in names or any(map(layouts.owner_in_lms, names)):
         return True
     is_named_so = _WRAPPER.search(top) or top == _stem(os.path.basename(listing.path))
-    is_work = not names.isdisjoint(path.partition("/")[0] for path in suite.starter.files)
+    wanted = {as_module_file(path.partition("/")[0]) for path in suite.starter.files}
+    is_work = not wanted.isdisjoint(map(as_module_file, names))
     return not is_work and (bool(is_named_so) or len(names) > 1)
 
 
 def _stem(name: str) -> str:
     """Return a file's name without its suffix, or without both of those in "ada.py.txt"."""
-    return os.path.splitext(re.sub(r"(?i)(\.\w{1,4})\.txt$", r"\1", name))[0]
+    return os.path.splitext(re.sub(r"(?i)(\.\w{1,4}|\.ipynb)\.txt$", r"\1", name))[0]

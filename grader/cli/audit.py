@@ -22,6 +22,8 @@ from grader.exercise.model import Exercise
 from grader.golden.assemble import joined
 from grader.golden.builder import Builder
 from grader.intake.choose import answer_to
+from grader.languages.notebook_script import place_of
+from grader.languages.python import is_notebook
 from grader.model.program import Program
 from grader.report.inert import inert
 from grader.suite import Suite
@@ -88,7 +90,8 @@ def _report(found: Audit, exercise: Exercise, submitted: int) -> Iterator[str]:
 
 
 def _place(file: str, line: int, exercise: Exercise) -> str:
-    return f"{file}, line {line}" if exercise.suite.is_project else f"line {line}"
+    place = (is_notebook(file) and place_of(exercise.reference.files[file], line)) or f"line {line}"
+    return f"{file}, {place}" if exercise.suite.is_project else str(place)
 
 
 def _on_unreached_lines(found: Audit, exercise: Exercise) -> Iterator[str]:

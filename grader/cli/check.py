@@ -15,6 +15,7 @@ from argparse import ArgumentParser, Namespace
 
 from grader.cli import grade_one
 from grader.intake import load_submission
+from grader.languages.python import as_module_file
 from grader.model.program import Program
 from grader.packed import own_work, packed_suite
 from grader.report import View
@@ -36,8 +37,9 @@ def run(args: Namespace) -> int:
 
     suite = packed_suite(args.engine)
     name = os.path.basename(args.submission or "")
-    if not args.question and any(name == part.entry for part in suite.split() if suite.questions):
-        args.question = name  # Whoever names one file is not asking about the others.
+    for part in suite.split() if suite.questions and not args.question else ():
+        if as_module_file(name) == as_module_file(part.entry):
+            args.question = part.entry  # Whoever names one file is not asking about the others.
     return grade_one.grade_and_report(
         args,
         lambda: suite,

@@ -66,7 +66,7 @@ def _create(path: Path, solution: str | None, *, record: bool) -> None:
     if solution:
         program = read_program(solution, LANGUAGES, ())
     outputs = Outputs(path.parent)
-    outputs.write_all(program.files)
+    outputs.write_all(program.saved_files())
     cases = _recorded(program, "  ") if record else ""
     cases = cases or (_BLANK_CASES if solution else _SAMPLE_CASES)
     text = f"reference: {_scalar(program.entry)}\ncases:\n{cases}"

@@ -9,7 +9,9 @@ from grader import storage
 from grader.errors import SubmissionError
 from grader.intake import folder
 from grader.intake.files import MOST_BYTES, is_safe_name, read_program, with_neighbours
+from grader.intake.notebooks import check_readable, with_scripts
 from grader.intake.project import project_in
+from grader.languages.python import is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
 from grader.shapes import Entry
@@ -53,7 +55,7 @@ class Folder:
         path = self.path(entry[key])
         try:
             if os.path.isdir(path):
-                return project_in(self._tree(entry, key, path), path, entry.get("file"), languages)
+                return _project(self._tree(entry, key, path), path, entry.get("file"), languages)
             program = read_program(path, languages, ())
         except SubmissionError as error:
             entry.fail(key, str(error))
@@ -73,6 +75,8 @@ class Folder:
 
         `also` names files that come along if they lie beside it, and `without` some that do not.
         """
+        if not name and is_notebook(entry[key]):
+            return self.program(entry, key, (language,))
         content = self.text(entry, key, name or entry[key]).encode(errors="surrogateescape")
         beside, base = os.path.split(self.path(name or entry[key]))
         closed = tuple(os.path.join(beside, other) for other in without if other != base)
@@ -125,3 +129,16 @@ class Folder:
         self.sources += [os.path.join(path, *name.split("/")) for name in files]
         self.folders += [parent for parent, _, _ in os.walk(path) if "__pycache__" not in parent]
         return files
+
+
+def _project(
+    saved: dict[str, bytes], path: str, entry: str | None, languages: tuple[Language, ...]
+) -> Program:
+    """Return the program that is all of a folder, once its notebooks are known to be readable."""
+    files = with_scripts(saved)
+    for name, content in files.items():
+        check_readable(name, content)
+    program = project_in(files, path, entry, languages)
+    package = f"{os.path.basename(path)}/" if "__init__.py" in saved else ""
+    notebooks = {package + name: saved[name] for name in saved if is_notebook(name)}
+    return program._replace(notebooks=FrozenMap(notebooks))

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from grader.errors import ExerciseError
 from grader.model.program import Program
 
-_MARKER = re.compile(r"(\s*)(#+|//+|/\*)\s*(BEGIN|END)[ _-]?(SOLUTION|HIDDEN)\W*", re.IGNORECASE)
+_MARKER = re.compile(
+    r"(\s*)(#+|//+|/\*)\s*(BEGIN|END)[ _-]?(SOLUTION|HIDDEN)(?:(?<=HIDDEN) TESTS?)?\W*",
+    re.IGNORECASE,
+)
 _LIKE_A_MARKER = re.compile(r"(#|//|/\*)\W*(BEGIN|START|END)\W*(SOL[UT]|HIDD)", re.IGNORECASE)
 # In a file of any language, where "# start hidden layer" is no marker: the words in capitals after
 # any comment sign, or in any case with nothing after them.

@@ -6,9 +6,13 @@ import os
 import posixpath
 from collections.abc import Collection
 
-from grader.exercise import regions
+from grader.exercise import notebook_regions, regions
 from grader.exercise.folder import Folder
 from grader.intake.files import is_safe_name
+from grader.intake.notebooks import with_scripts
+from grader.languages.notebook import Cell, as_json, cells_of
+from grader.languages.notebook_script import script_of
+from grader.languages.python import is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.shapes import Entry
@@ -23,10 +27,29 @@ def starter_of(top: Entry, folder: Folder, reference: Program, given: Collection
         written = folder.program(top, "starter", (reference.language,))
     else:
         written = folder.with_imports(top, "starter", reference.language)
-    files = {name: text for name, text in written.files.items() if name != written.entry}
-    files[entry] = written.source
+    if is_notebook(entry) != is_notebook(written.entry) and "file" not in top:
+        entry = os.path.splitext(entry)[0] + (".py" if is_notebook(entry) else ".ipynb")
+    if is_notebook(written.entry) and not is_notebook(entry) and written.source:
+        top.fail("file", "the starter is a notebook, so `file` must end in .ipynb.")
+    files = {name: text for name, text in written.saved_files().items() if name != written.entry}
+    files[entry] = written.saved_files()[written.entry]
     kept = {n: content for n, content in files.items() if n not in (*given, *folder.foreign)}
-    return Program(FrozenMap(kept), entry, reference.language)
+    starter = Program(FrozenMap(kept), entry, reference.language)
+    for name in filter(is_notebook, kept):
+        is_plain_code = name == entry and written.entry not in written.notebooks
+        starter = _with_notebook(starter, name, is_plain_code=is_plain_code)
+    return starter
+
+
+def _with_notebook(starter: Program, name: str, *, is_plain_code: bool) -> Program:
+    """Return the starter with one of its files as a script, and as a notebook without outputs."""
+    content = starter.files[name]
+    if is_plain_code:
+        cells = [Cell(1, "code", content.decode("utf-8-sig", "replace").strip(), {}, {})]
+    else:
+        cells = cells_of(content)
+    notebooks = FrozenMap({**starter.notebooks, name: as_json(cells)})
+    return starter.with_file(name, content and script_of(cells))._replace(notebooks=notebooks)
 
 
 def template_of(top: Entry, folder: Folder, starter: Program) -> FrozenMap[str, bytes]:
@@ -38,7 +61,7 @@ def template_of(top: Entry, folder: Folder, starter: Program) -> FrozenMap[str, 
     root = os.path.normpath(os.path.join(path, *[".."] * len(starter.entry.split("/"))))
     return FrozenMap(
         (path if name == starter.entry else os.path.join(root, *name.split("/")), content)
-        for name, content in starter.files.items()
+        for name, content in starter.saved_files().items()
     )
 
 
@@ -61,16 +84,28 @@ def _cut(reference: Program, left_out: set[str]) -> Program:
     """
     code = _code_files(reference)
     names = [name for name in code if name not in left_out]
-    cuts = {name: regions.cut(reference._replace(entry=name)) for name in names}
+    cuts = {name: _cut_file(reference, name) for name in names}
     if not any(cut.has_stub for cut in cuts.values()):
         return Program.of_one_file(reference.entry, b"", reference.language)
     kept = [name for name in cuts if cuts[name].has_stub or name == reference.entry]
+    kept += [name for name in cuts if name in reference.notebooks and name not in kept]
+    scripts = with_scripts({name: cut.content for name, cut in cuts.items()})
     kept += [name for name in cuts if _belongs_to_package(name, kept)]
     for importer in kept:  # The list grows.
-        paths = _imported_paths(reference, importer, cuts[importer].content)
+        paths = _imported_paths(reference, importer, scripts[importer])
         kept += [name for name in cuts if name not in kept and _is_among(name, paths)]
     data = {name: content for name, content in reference.files.items() if name not in code}
-    return reference._replace(files=FrozenMap({name: cuts[name].content for name in kept} | data))
+    return reference._replace(
+        files=FrozenMap({name: scripts[name] for name in kept} | data),
+        notebooks=FrozenMap({name: cuts[name].content for name in kept if is_notebook(name)}),
+    )
+
+
+def _cut_file(reference: Program, name: str) -> regions.Cut:
+    if name not in reference.notebooks:
+        return regions.cut(reference._replace(entry=name))
+    cells, has_stub = notebook_regions.cut(name, cells_of(reference.notebooks[name]))
+    return regions.Cut(as_json(cells), has_stub)
 
 
 def _code_files(reference: Program) -> list[str]:

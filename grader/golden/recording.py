@@ -20,6 +20,7 @@ from grader.model.verdict import Cause
 from grader.run.batch import Batcher
 from grader.run.request import Request
 from grader.run.sandbox import Sandbox
+from grader.score.cells import in_cells
 from grader.suite import Hint, Suite
 from grader.suite.case import Answers, Case
 from grader.suite.judging import judge
@@ -45,7 +46,8 @@ def record(exercise: Exercise) -> Recording:
     cases = list(zip(suite.cases, exercise.origins, strict=True))
     for (case, origin), broken in zip(cases, broken_rules(exercise.reference, suite), strict=True):
         if broken:
-            fault = broken[0].message.replace("Your program", "The reference")
+            said = in_cells(broken[0], exercise.reference, None).message
+            fault = said.replace("Your program", "The reference")
             raise ExerciseError(f'{origin.place}, case "{case.name}": {fault}')
     # The second sandbox has other memory addresses, which a repeatable program must not show.
     with suite.sandbox() as sandbox, sandbox.twin() as other:
@@ -86,7 +88,7 @@ class Recorder:
     """Records one right program, which messages call `who`."""
 
     def __init__(self, who: str, program: Program, suite: Suite, sandbox: Sandbox) -> None:
-        self._who = who
+        self._who, self._program = who, program
         self._source = b"".join(program.sources().values()).decode(errors="replace")
         runner = suite.runner(program, sandbox)
         self._execute = functools.partial(runner.run, sandbox)
@@ -133,7 +135,8 @@ class Recorder:
             if case.name in self._together:
                 runs = case.kind.accept(case, self._together[case.name])
             else:
-                runs = case.kind.record(case, execute, functools.partial(_fault, case, origin))
+                fault_in = functools.partial(_fault, self._program, case, origin)
+                runs = case.kind.record(case, execute, fault_in)
         except UnsoundRunError as fault:
             raise self._refusal(case, origin, str(fault)) from None
         return _distinct([_as_golden(case, run, self._source) for run in runs])
@@ -147,7 +150,7 @@ def _with_headroom(case: Case, answers: Answers) -> Case:
     return case._replace(limits=limits._replace(cpu=limits.cpu / _HEADROOM))
 
 
-def _fault(case: Case, origin: Origin, run: Transcript) -> str:
+def _fault(program: Program, case: Case, origin: Origin, run: Transcript) -> str:
     """Say why a right program's run cannot be a golden one, or return ""."""
     raised = run.crash.classes if run.crash else ()
     if case.raises and case.raises.is_met_by(run.crash):
@@ -162,6 +165,7 @@ def _fault(case: Case, origin: Origin, run: Transcript) -> str:
         return "does not finish in half of the time limit. If it is only slow, raise `limits`."
     wanted = Transcript(exit_status=_meant_exit_status(origin, run))
     if finding := case.kind.judge_ending(case, wanted, run):
+        finding = in_cells(finding, program, None)
         said = finding.message.replace("Your program", "It").replace("your program", "it")
         return "\n  ".join((f"fails. {said}{_how_to_allow(origin, run)}", *finding.trace))
     return f"does not raise {case.raises}." if case.raises and not origin.generated else ""

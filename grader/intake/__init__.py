@@ -6,6 +6,7 @@ import os
 
 from grader.errors import GraderError
 from grader.intake.files import read_program, with_neighbours
+from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.suite import Suite
 
@@ -26,6 +27,7 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
     if commit or os.path.isdir(source) or is_git_url(source) or source.lower().endswith(".zip"):
         return _load_from_many_files(source, suite, commit, before)
     program = read_program(source, suite.languages, suite.secrets)
+    program = program._replace(notebooks=FrozenMap())  # Its outputs may be large.
     return (
         _with_the_rest(program, source, suite) if suite.questions or suite.is_project else program
     )

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from grader.errors import SubmissionError
-from grader.intake.files import check_size, is_clutter, is_document, is_safe_name
+from grader.intake.files import check_size, counted_size, is_clutter, is_document, is_safe_name
 
 _DEEPEST = 3
 _NAME_IS_UTF8 = 0x800
@@ -64,7 +64,7 @@ def read_members(
         if not is_safe_name(name):
             raise SubmissionError(f"The archive holds a path that leaves its folder: {name}")
         # `zipfile` yields no more than the size that is declared.
-        size += 0 if is_document(name) else member.file_size
+        size += 0 if is_document(name) else counted_size(name, member.file_size)
         check_size(len(files) + 1, size)
         with explained(name), archive.open(member) as file:
             files[name] = b"" if is_document(name) else file.read(member.file_size + 1)
@@ -82,7 +82,7 @@ def unpacked(files: dict[str, bytes]) -> dict[str, bytes]:
             with explained(name), zipfile.ZipFile(io.BytesIO(files.pop(name))) as archive:
                 inner = read_members(archive, _all_members(archive))
             files |= {f"{name}/{member}": content for member, content in inner.items()}
-            check_size(len(files), sum(map(len, files.values())))
+            check_size(len(files), sum(counted_size(n, len(files[n])) for n in files))
     raise SubmissionError(f"The submission has archives nested more than {_DEEPEST} deep.")
 
 

@@ -10,8 +10,10 @@ from collections.abc import Callable
 from grader.errors import SubmissionError
 from grader.intake.archive import unpacked
 from grader.intake.files import check_source, is_document, language_of
+from grader.intake.notebooks import with_scripts
 from grader.intake.project import arranged
 from grader.languages.names import original_stem, stem
+from grader.languages.python import is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
 from grader.suite import Suite
@@ -23,9 +25,10 @@ _LISTED = 12
 
 def choose(files: dict[str, bytes], suite: Suite) -> Program:
     """Return the program among these files, or raise SubmissionError if there is not just one."""
+    files = with_scripts(files)
     has_archive = any(name.lower().endswith(".zip") for name in files)
     if has_archive and not _has_work(_candidates(files, suite), files, suite):
-        files = unpacked(files)
+        files = with_scripts(unpacked(files))
     if suite.questions:
         return _all_answers(files, suite)
     if suite.is_project and (project := arranged(files, suite)):
@@ -127,6 +130,8 @@ def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: S
     prefer(lambda name: _bare(name) == _bare(suite.entry))
     if original_stem(suite.entry) != stem(suite.entry):  # The 1 of lab-1.py marks no copy.
         prefer(lambda name: stem(name).lower().startswith(stem(suite.entry).lower()))
+    # A notebook often comes with its export, and a program with a notebook that tries it out.
+    prefer(lambda name: is_notebook(name) == is_notebook(suite.entry))
     prefer(can_run)
     prefer(lambda name: not candidates[name].is_test(name))
     helpers = _used_by(names, names, candidates, files)

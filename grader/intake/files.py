@@ -8,7 +8,9 @@ import os
 import posixpath
 
 from grader.errors import SubmissionError
+from grader.intake.notebooks import LARGEST_NOTEBOOK, check_readable, with_scripts
 from grader.languages.names import is_upload_of, original_stem, stem
+from grader.languages.python import is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
 
@@ -47,6 +49,16 @@ def language_of(name: str, languages: tuple[Language, ...]) -> Language | None:
     return next((language for language in languages if name.endswith(language.suffixes)), None)
 
 
+def counted_size(name: str, size: int) -> int:
+    """Return how much of a file's size counts against the limit. Most of a notebook is output."""
+    if not is_notebook(name):
+        return size
+    if size > LARGEST_NOTEBOOK:
+        limit = f"{LARGEST_NOTEBOOK >> 20} MB"
+        raise SubmissionError(f"{name} is larger than {limit}. Clear its outputs, and save it.")
+    return size * MOST_BYTES // LARGEST_NOTEBOOK
+
+
 def check_size(count: int, size: int) -> None:
     """Raise SubmissionError if so many files, or so many bytes, are more than we accept."""
     if count > MOST_FILES or size > MOST_BYTES:
@@ -56,6 +68,7 @@ def check_size(count: int, size: int) -> None:
 
 def check_source(name: str, content: bytes) -> None:
     """Raise SubmissionError if a source file is too large, or is not plain text."""
+    check_readable(name, content)
     if len(content) > LONGEST_SOURCE:
         raise SubmissionError(f"{name} is larger than {LONGEST_SOURCE >> 20} MB.")
     if content.startswith(_NOT_SOURCE):
@@ -68,12 +81,14 @@ def read_program(path: str, languages: tuple[Language, ...], secrets: tuple[str,
     No others come along, because the folder may hold other people's work.
     """
     folder, entry = os.path.split(path)
-    content = _read(path, LONGEST_SOURCE)
+    content = _read(path, LARGEST_NOTEBOOK if is_notebook(entry) else LONGEST_SOURCE)
     language = _language_for(path, languages)
-    check_source(path, content)
-    return Program(
-        FrozenMap(with_neighbours(folder, {entry: content}, language, secrets)), entry, language
-    )
+    counted_size(path, len(content))
+    files = with_scripts({entry: content})
+    check_source(path, files[entry])
+    files = with_neighbours(folder, files, language, secrets)
+    notebooks = FrozenMap({entry: content} if is_notebook(entry) else {})
+    return Program(FrozenMap(files), entry, language, notebooks=notebooks)
 
 
 def with_neighbours(
@@ -94,7 +109,8 @@ def with_neighbours(
             real = os.path.realpath(os.path.join(folder, name))
             inside = real.startswith(os.path.join(os.path.realpath(folder), ""))
             if name not in files and inside and real not in closed:
-                files[name] = _read(real, MOST_BYTES)
+                most = LARGEST_NOTEBOOK if is_notebook(name) else MOST_BYTES
+                files |= with_scripts({name: _read(real, most)})
                 pending.append(name)
                 check_size(len(files), sum(map(len, files.values())))
     return files
@@ -157,7 +173,7 @@ def _sources_under(folder: str, package: str, language: Language) -> list[str]:
         os.path.relpath(os.path.join(parent, name), folder or ".").replace(os.sep, "/")
         for parent, _, names in os.walk(os.path.join(folder, package))
         for name in names
-        if name.endswith(language.suffixes)
+        if name.endswith(language.suffixes) and not is_notebook(name)
     ]
 
 

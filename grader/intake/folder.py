@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from grader.errors import SubmissionError
-from grader.intake.files import check_size, is_clutter, is_document, is_safe_name
+from grader.intake.files import check_size, counted_size, is_clutter, is_document, is_safe_name
 
 
 @contextlib.contextmanager
@@ -32,7 +32,7 @@ def read(
     with explained():
         for name, path in _walk(os.path.realpath(folder), set(map(os.path.realpath, secrets))):
             is_skipped = is_document(name) and not with_documents
-            size += 0 if is_skipped else os.path.getsize(path)
+            size += 0 if is_skipped else counted_size(name, os.path.getsize(path))
             check_size(len(files) + 1, size)
             files[name] = b"" if is_skipped else Path(path).read_bytes()
     return files

@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from grader.errors import GraderError, SubmissionError
-from grader.intake.files import check_size, is_clutter, is_document, is_safe_name
+from grader.intake.files import check_size, counted_size, is_clutter, is_document, is_safe_name
 from grader.run.tools import git
 
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
@@ -209,7 +209,7 @@ def _files(clone: str, commit: str) -> dict[str, bytes]:
             if not is_document(name):
                 if not size.isdigit():
                     raise GraderError(f"The clone lacks {name}. Clone it again, without --filter.")
-                blobs[name], total = blob, total + int(size)
+                blobs[name], total = blob, total + counted_size(name, int(size))
             check_size(len(files), total)
     stream = io.BytesIO(
         git(f"--git-dir={clone}", "cat-file", "--batch", stdin=b"\n".join(blobs.values()))

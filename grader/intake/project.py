@@ -9,7 +9,7 @@ from collections import Counter
 from grader.errors import SubmissionError
 from grader.intake.files import check_source, is_document, language_of
 from grader.languages.names import is_upload_of, stem
-from grader.languages.python import PYTHON
+from grader.languages.python import PYTHON, is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Language, Program
 from grader.suite import Suite
@@ -28,6 +28,9 @@ def project_in(
         name: found for name in files if "/" not in name if (found := language_of(name, languages))
     }
     packages = [name for name in files if name.partition("/")[2] == "__init__.py"]
+    if entry not in tops and (packages or not all(map(is_notebook, tops))):
+        # Beside other code, a notebook without solutions is taken for a demonstration.
+        tops = {n: tops[n] for n in tops if not is_notebook(n) or b"SOLUTION" in files[n]}
     if not tops and len(packages) == 1:
         return Program(FrozenMap(files), packages[0], PYTHON)
     used = {word for name in tops for word in tops[name].used_names(files[name]) - {stem(name)}}

@@ -15,7 +15,8 @@ TEMPLATES = Path(__file__).parent / "templates"
 def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return the content of each file in a kit, by its path. Hidden cases are left out."""
     files = {name: text.encode(errors="surrogateescape") for name, text in suite.files.items()}
-    files |= suite.starter.files
+    for part in suite.split():
+        files |= part.starter.saved_files()
     pages, public = handout.render(exercise, suite), public_copy(suite)
     leaks.check_contents(exercise, public, pages)
     return {

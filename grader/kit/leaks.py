@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from grader.errors import ExerciseError, GraderError
+from grader.exercise import notebook_regions
 from grader.exercise.model import ExerciseFile
 from grader.exercise.regions import first_marker
 from grader.kinds.player import Player
+from grader.intake.notebooks import with_scripts
+from grader.languages.notebook import NotebookError, cells_of
+from grader.languages.notebook_script import listing
+from grader.languages.python import is_notebook
 from grader.model.plain import to_plain
 from grader.suite import Suite
 
@@ -24,19 +30,40 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
 
     A region is not cut from a given file as it is from the reference: the cases need it to run.
     """
-    files = [*public.starter.files.items(), *pages.items()]
+    starters = [question.starter for question in public.questions] or [public.starter]
+    files = [*(pair for one in starters for pair in one.saved_files().items()), *pages.items()]
     of_players = {case.kind.script.files for case in public.cases if isinstance(case.kind, Player)}
     for texts in (public.files, *(case.inputs.files for case in public.cases), *of_players):
         files += [(name, text.encode(errors="surrogateescape")) for name, text in texts.items()]
     solutions = _solutions(exercise)
     for name, content in dict.fromkeys(files):
-        if what := solutions.get(tuple(content.split())):
+        if what := solutions.get(_words(name, content)):
             raise ExerciseError(f"{name} is {what}, and would go to every student.")
+        _check_cells(name, content)
         if marker := first_marker(content.decode(errors="replace")):
             raise _marked(f"{name}, line {marker.line_number}", marker.text)
     for text in set(_texts_in(to_plain(public))):
         if marker := first_marker(text):
             raise _marked("A public checker, `setup`, a hint or a public case", marker.text)
+
+
+def _check_cells(name: str, content: bytes) -> None:
+    """Raise ExerciseError if this is a notebook that has a marked solution in it."""
+    try:
+        cells = cells_of(content) if is_notebook(name) else []
+    except NotebookError:
+        return  # It is still searched as text.
+    for cell in cells:
+        if marker := notebook_regions.first_marker(cell):
+            raise _marked(f"{name}, cell {cell.number}, line {marker.line_number}", marker.text)
+
+
+def _words(name: str, content: bytes) -> tuple[bytes, ...]:
+    """Return the words of a file. Those of a notebook are its code's, in whichever cells."""
+    if is_notebook(name):
+        script = with_scripts({name: content})[name]
+        content = re.sub(r"(?m)^# --- cell \d+$", "", listing(script)).encode()
+    return tuple(content.split())
 
 
 def _solutions(file: ExerciseFile) -> dict[tuple[bytes, ...], str]:
@@ -48,7 +75,8 @@ def _solutions(file: ExerciseFile) -> dict[tuple[bytes, ...], str]:
             what = "the reference itself" if program is exercise.reference else "a right program"
             files = {**program.files, starter.entry: program.source}
             for name in (starter.files.keys() - finished.keys()) & files.keys():
-                solutions[tuple(files[name].split())] = what
+                own_name = program.entry if name == starter.entry else name
+                solutions[_words(own_name, files[name])] = what
     solutions.pop((), None)
     return solutions
 

@@ -24,7 +24,7 @@ _LONGEST_PARSED = 1 << 20  # Bytes. A syntax tree takes 200 times the memory of 
 
 class Python(Language):
     name = "python"
-    suffixes = (".py",)
+    suffixes = (".py", ".ipynb")
 
     def imported_names(self, source: bytes) -> set[str]:
         text = b" ".join(part for statement in _imports(source) for part in statement)
@@ -72,6 +72,16 @@ class Python(Language):
 
 
 PYTHON = Python()
+
+
+def is_notebook(name: str) -> bool:
+    """Return whether a file is named as a Jupyter notebook. An added .txt is ignored."""
+    return name.lower().endswith((".ipynb", ".ipynb.txt"))
+
+
+def as_module_file(name: str) -> str:
+    """Return stack.py for stack.ipynb, and any other name as it is."""
+    return name[: name.lower().rindex(".ipynb")] + ".py" if is_notebook(name) else name
 
 
 def syntax_tree(source: bytes) -> ast.Module | None:

@@ -129,6 +129,8 @@ class Program(NamedTuple):
     root: str = ""  # Where the files lay in the repository or archive, ending in a slash.
     commit: str = ""
     committed: str = ""  # The commit's date, which its author can set at will.
+    # A notebook is in `files` as its script. Here is its JSON, where it may be written out again.
+    notebooks: FrozenMap[str, bytes] = FrozenMap()
 
     @classmethod
     def of_one_file(cls, name: str, source: bytes, language: Language) -> "Program":
@@ -138,6 +140,10 @@ class Program(NamedTuple):
     def source(self) -> bytes:
         """The content of the entry."""
         return self.files[self.entry]
+
+    def saved_files(self) -> dict[str, bytes]:
+        """Return the files as they are written to disk for a person."""
+        return {name: self.notebooks.get(name, content) for name, content in self.files.items()}
 
     def with_source(self, source: bytes) -> "Program":
         """Return a copy whose entry has this content."""

@@ -52,6 +52,8 @@ class Crash(NamedTuple):
     is_early: bool = False  # It came before the code that the case is about had started.
     call_line: int = 0  # How far that code had got.
     hiding_file: str = ""  # A file of the program that hides the standard module in the message.
+    missing: str = ""  # A name that was needed, and that a notebook lacks because of this.
+    is_passed_over: bool = False  # It ended one cell of a notebook, and the others have run.
 
     @property
     def name(self) -> str:

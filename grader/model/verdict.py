@@ -115,6 +115,8 @@ class Finding(NamedTuple):
     is_presentation: bool = False  # The answer is right, and only presented otherwise.
     costs_once: bool = False  # It costs points in the first case that shows it, and not again.
     needs_review: bool = False  # A person should look at this.
+    cell: int = 0  # In a notebook, these two take the place of `line`.
+    cell_line: int = 0
 
     @property
     def group(self) -> str:

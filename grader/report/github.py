@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 
+from grader.languages.python import is_notebook
 from grader.model.result import Result
 from grader.report import View, text
 from grader.report.inert import inert, shortened
@@ -21,6 +22,8 @@ def write(result: Result, view: View) -> str:
     for problem in result.problems[:_MOST_ANNOTATIONS]:
         finding = problem.finding
         place = {"file": finding.file or result.entry, "line": str(finding.line or 1)}
+        if is_notebook(place["file"]):
+            del place["line"]  # It would be a line of the JSON. The message names the cell.
         lines.append(_command("error", text.explanation(problem), title=problem.case, **place))
     lines.append(_command("notice", f"{result.score} / {result.max_score}", title="Score"))
     report = text.write(result, View())

@@ -73,4 +73,6 @@ def _problem(problem: Problem) -> dict[str, object]:
         "actual": finding.actual,
         "file": finding.file or None,
         "line": finding.line or None,
+        "cell": finding.cell or None,
+        "cell_line": finding.cell_line or None,
     }

@@ -131,10 +131,11 @@ def _cost(problem: Problem) -> str:
     return f"presentation, in {skills}" if problem.finding.is_presentation else f"costs {skills}"
 
 
-def _order_of_work(problem: Problem) -> tuple[bool, int]:
+def _order_of_work(problem: Problem) -> tuple[int, ...]:
     """Return a key that puts faults first, then the stubs from the top down, then presentation."""
     finding = problem.finding
-    return finding.is_presentation, finding.line if finding.cause is Cause.NOT_WRITTEN else 0
+    place = (finding.cell, finding.cell_line or finding.line)
+    return finding.is_presentation, *(place if finding.cause is Cause.NOT_WRITTEN else (0, 0))
 
 
 def _how_to_see_first(shown: list[Problem], view: View) -> list[_Line]:

@@ -153,6 +153,8 @@ def _crash(fields: dict[str, str], files: Mapping[str, bytes]) -> Crash:
         is_early="early" in fields,
         call_line=int(line) if re.fullmatch(r"[0-9]{1,6}", line) else 0,
         hiding_file=_hiding_file(fields.get("message", "")[:500], files),
+        missing=fields.get("missing", "")[:100],
+        is_passed_over="passed over" in fields,
     )
 
 
@@ -164,5 +166,6 @@ def _frame(row: str, files: Mapping[str, bytes]) -> Frame | None:
         return None
     line = int(number)
     source = b"".join(files[name].splitlines()[line - 1 : line])
+    source = source.rpartition(b"#>| ")[2]  # A notebook's rewritten line ends with the original.
     text = source.decode("utf-8-sig", errors="replace").strip()[:200]
     return Frame(file=name, line=line, function=function[:100], source=text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from grader.languages.python import is_notebook
 from grader.model.program import Program
 from grader.model.result import CaseResult, Result, SkillResult
 from grader.model.transcript import Transcript
@@ -18,6 +19,8 @@ def score(
     suite: Suite, program: Program, runs: list[Transcript], verdicts: list[Verdict], reading: int
 ) -> Result:
     """Return the result of a program, given each case's run and its verdict under `reading`."""
+    if any(map(is_notebook, program.files)):
+        verdicts = [_in_cells(*pair, program) for pair in zip(verdicts, runs, strict=True)]
     checks = checks_of(suite, verdicts)
     failed = [check for check in checks if check.finding]
     failed_by_case: dict[str, list[Check]] = {case.name: [] for case in suite.cases}
@@ -50,6 +53,13 @@ def score(
         withheld_cases=suite.withheld_cases,
         withheld_points=points(suite.withheld_points),
     )
+
+
+def _in_cells(verdict: Verdict, run: Transcript, program: Program) -> Verdict:
+    from grader.score.cells import in_cells
+
+    findings = (in_cells(finding, program, run.crash) for finding in verdict.findings)
+    return verdict._replace(findings=tuple(findings))
 
 
 def _case_result(

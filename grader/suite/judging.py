@@ -12,6 +12,8 @@ from grader.suite.case import Case
 def judge(case: Case, reading: int, run: Transcript, context: Context) -> Verdict:
     """Return the verdict against the nearest of the answers that a reading accepts."""
     accepted = case.accepted(reading)
+    if run.crash and run.crash.is_passed_over and not accepted[0].crash:
+        run = run._replace(crash=None, exit_status=0)  # A notebook is judged by what it did do.
     # A program that spells things otherwise elsewhere may not repeat the reference here.
     if not (context.spelling or case.compare.HAS_LAST_WORD):
         for golden in accepted:

@@ -38,7 +38,9 @@ class Habits:
 
     @property
     def _outputs(self) -> list[str]:
-        ended_well = (run for run in self._runs if not (run.stop or run.crash))
+        ended_well = (
+            r for r in self._runs if not r.stop and (not r.crash or r.crash.is_passed_over)
+        )
         return ["\n".join((*run.printed, run.stderr)) for run in ended_well]
 
 

@@ -154,8 +154,8 @@ class Caller:
             wanted = self._order["wanted_arguments"]
             return {"value": value, **watcher.report(wanted, names["__value__"], value)}, None
         except BaseException as error:
-            if isinstance(error, NameError) and self._loader.error:
-                return {"early": "yes"}, self._loader.error  # That is why it is missing.
+            if cause := self._loader.cause_of(error):
+                return {"early": "yes"}, cause
             is_early = not is_at_last or crash.is_failure_to_call(error)
             return ({"early": "yes"} if is_early else {}), error
 

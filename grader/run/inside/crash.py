@@ -39,6 +39,7 @@ def describe(error: BaseException, folder: str) -> dict[str, str]:
         if path.startswith(inside) or not (os.path.isabs(path) or path.startswith("<"))
     ]
     return {
+        **vars(error).get("__report__", {}),  # What running a notebook has noted on it.
         "classes": " ".join(kind.__name__ for kind in type(error).__mro__),
         "message": message.replace(inside, "")[:500],
         "frames": "\n".join(own[-20:]),

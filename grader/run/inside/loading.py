@@ -26,15 +26,35 @@ _DEFINITIONS = (
     _ast.ImportFrom,
 )
 _FUTURE_ANNOTATIONS = 0x1000000
+_TOP_LEVEL_AWAIT, _COROUTINE = 0x2000, 0x80
 _VERSION = b"%x " % sys.hexversion
+
+
+_event_loop: list[Any] = []  # One for all of a notebook's cells, once it has awaited something.
+
+
+def is_notebook(path: str) -> bool:
+    """Return whether a program's file holds the script of a notebook."""
+    return path.lower().endswith((".ipynb", ".ipynb.txt"))
+
+
+def execute(code: CodeType, names: dict[str, Any]) -> None:
+    """Run a top-level statement, which in a notebook may await."""
+    coroutine = eval(code, names)
+    if code.co_flags & _COROUTINE:
+        if not _event_loop:
+            _event_loop.append(__import__("asyncio").new_event_loop())
+        _event_loop[0].run_until_complete(coroutine)
 
 
 def compile_statements(source: bytes, path: str) -> list[Statement]:
     """Compile each top-level statement on its own."""
     tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
-    if b"global" in source or b"__future__" in source:  # Their errors show only in the whole.
+    flags = _TOP_LEVEL_AWAIT if is_notebook(path) else 0
+    # The errors of these show only in the whole.
+    if not flags and (b"global" in source or b"__future__" in source):
         compile(tree, path, "exec", dont_inherit=True)
-    statements, flags = [], 0
+    statements = []
     for node in tree.body:
         code = compile(_ast.Module([node], []), path, "exec", flags, dont_inherit=True)
         flags |= code.co_flags & _FUTURE_ANNOTATIONS
@@ -72,6 +92,33 @@ def _variables_set_by(statement: _ast.AST) -> set[str]:
     return names
 
 
+class Failures:
+    """The errors of a notebook's statements, by the names that those would have set."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, BaseException] = {}
+
+    def add(self, error: BaseException, variables: set[str], code: CodeType) -> None:
+        if isinstance(error, SystemExit):
+            return
+        names = vars(error).get("unset_names", variables)
+        if isinstance(error, ImportError):
+            names = ["*"] if ("*",) in code.co_consts else code.co_names
+        elif any(isinstance(item, type(code)) for item in code.co_consts):  # It may be a class.
+            names = names or code.co_names[-1:]
+        if isinstance(error, NameError):
+            error = self.cause_of(error.name or "") or error
+        self._by_name.update(dict.fromkeys(names, error))
+
+    def cause_of(self, name: str) -> BaseException | None:
+        """Return the error that has left a name unset, if one has."""
+        if error := self._by_name.get(name):
+            vars(error)["__report__"] = {"missing": name}
+        elif error := self._by_name.get("*"):  # That may have set any name, or not.
+            vars(error)["__report__"] = {}
+        return error
+
+
 class Loader:
     """Runs a module's statements, leaves out its dialogue, and goes on with `then`.
 
@@ -83,10 +130,21 @@ class Loader:
         self, module: ModuleType, statements: list[Statement], then: Callable[[], NoReturn]
     ) -> None:
         self._names, self._statements, self._then = vars(module), iter(statements), then
+        self._module = module
         self._has_asked = False
         self._being_set: set[str] = set()  # By the statement that is running.
         self._unknown: set[str] = set()  # Variables that depend on what would have been typed.
         self.error: BaseException | None = None  # The first that was no fault of a missing input.
+        self._failures = Failures() if is_notebook(self._names.get("__file__", "")) else None
+
+    def cause_of(self, error: BaseException) -> BaseException | None:
+        """Return the error in loading that explains why a call has missed a name, if one does."""
+        if not self._failures:
+            return self.error if isinstance(error, NameError) else None
+        is_of_module = isinstance(error, AttributeError) and error.obj is self._module
+        if is_of_module or isinstance(error, NameError):
+            return self._failures.cause_of(getattr(error, "name", ""))
+        return None
 
     def load(self) -> NoReturn:
         Keyboard.instead = self._skip_read
@@ -96,9 +154,11 @@ class Loader:
                 self._unknown |= self._being_set
                 continue
             try:
-                exec(code, self._names)
+                execute(code, self._names)
                 self._unknown -= self._being_set
             except BaseException as error:
+                if self._failures:
+                    self._failures.add(error, variables, code)
                 if self._has_asked:
                     self._unknown |= self._being_set
                 elif not isinstance(error, SystemExit):

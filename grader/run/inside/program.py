@@ -14,6 +14,7 @@ from _frozen_importlib_external import SourceFileLoader, spec_from_file_location
 from grader.run.inside import (
     BATCH_UNREAD,
     calls,
+    cells,
     chance,
     clock,
     crash,
@@ -53,6 +54,7 @@ def prepare(clean: set[str]) -> None:
     _ours.extend(sys.modules.pop(name) for name in set(sys.modules) - clean)
     _ours.append(sys.modules["__main__"])
     patches.install()
+    sys.meta_path.append(cells.Importer)
     recursion.install()
     calls.prepare()
     sys.path[0] = ""
@@ -141,6 +143,9 @@ class Run:
             __cached__=None,
             __package__=package or None,
         )
+        if loading.is_notebook(path):
+            cells.add_names(vars(module))
+            file_name = file_name.partition(".")[0]
         # To be called, it is imported. A module of its own that imports it must get this one.
         own_name = file_name.removesuffix(".py")
         if self._name != "__main__" and own_name not in sys.stdlib_module_names:
@@ -155,11 +160,13 @@ class Run:
         with open(path, "rb", buffering=0) as file:
             source = file.read()
         name = path.removeprefix(self._folder + os.sep)  # The folder differs from run to run.
-        code = (
-            loading.compile_statements(source, name)
-            if for_call
-            else compile(source, name, "exec", dont_inherit=True)
-        )
+        code: Any
+        if for_call:
+            code = loading.compile_statements(source, name)
+        elif loading.is_notebook(name):
+            code = cells.compile_program(source, name)
+        else:
+            code = compile(source, name, "exec", dont_inherit=True)
         self._report.send_code(marshal.dumps(code))
         return code
 
