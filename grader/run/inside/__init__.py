@@ -23,7 +23,7 @@ FIRST_SPARE_USER = 1 << 30
 
 # Where the reference imports one of these, the server loads it once, for every program alike.
 # They print nothing, write nothing and start no thread as they load.
-LIBRARIES = ("networkx", "numpy", "pandas", "scipy", "sklearn", "sympy")
+LIBRARIES = ("matplotlib", "networkx", "numpy", "pandas", "scipy", "seaborn", "sklearn", "sympy")
 
 # Slow to import, common in first courses, and without effects that a fork would carry over.
 # `decimal` has one: its C part ties itself for good to the `numbers` that is loaded with it.

@@ -14,6 +14,7 @@ from grader.run.inside.endless import Prover
 from grader.run.inside.keyboard import Keyboard, flush
 from grader.run.inside.loading import Loader, code_of_call, compile_statements
 from grader.run.inside.session import take_steps
+from grader.run.inside.surroundings import has_drawing
 from grader.run.inside.values.encode import encode, snapshot
 
 TYPE_CHECKING = False
@@ -122,7 +123,7 @@ class Caller:
         report, error = self._call(self._later_setup)
         if error:
             self._finish(report, error)
-        if self._order["is_reference"] and self._state() != state:
+        if self._order["is_reference"] and (self._state() != state or has_drawing()):
             report["keeps state"] = "yes"
         elif process_time() < self._order["repeat_within"] and not Keyboard.has_read:
             self._send(report)  # Now, so that nothing in the calls that follow can lose it.

@@ -1,4 +1,4 @@
-"""Changes standard modules as a program imports them, so that only its users pay for a change."""
+"""Changes modules as a program imports them, so that only its users pay for a change."""
 
 from __future__ import annotations
 
@@ -7,7 +7,16 @@ import sys
 from _frozen_importlib import BuiltinImporter, ModuleSpec
 from _frozen_importlib_external import PathFinder
 
-from grader.run.inside import USER_NAME, chance, clock, keyboard, processes, windows_modules
+from grader.run.inside import (
+    USER_NAME,
+    chance,
+    clock,
+    keyboard,
+    plots,
+    processes,
+    turtles,
+    windows_modules,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -69,12 +78,28 @@ class _Patcher:
             stand_in = windows_modules.stand_in_for(name, sys._getframe(1))
             loader: Any = _ReadyLoader(stand_in)
             return ModuleSpec(name, loader) if stand_in else None
-        if name not in _PATCHES:
+        if name in plots.PATCHES:
+            return _library_spec(name, path)
+        if name not in _PATCHES and name != "turtle":
             return None
         spec: Any = BuiltinImporter.find_spec(name) or PathFinder.find_spec(name, path)
         if spec and (spec.origin or "").startswith(("built-in", _STANDARD_LIBRARY)):
-            spec.loader = _PatchingLoader(spec.loader, _PATCHES[name])
+            patch = _PATCHES.get(name)
+            spec.loader = (
+                _PatchingLoader(spec.loader, patch) if patch else _TurtleLoader(spec.loader)
+            )
         return spec
+
+
+def _library_spec(name: str, path: Sequence[str] | None) -> Any:
+    """Find a module of an installed library, and have it patched."""
+    spec: Any = PathFinder.find_spec(name, path)
+    if not (spec and spec.origin and "-packages" in spec.origin):
+        return None
+    if name == "matplotlib":
+        plots.before_matplotlib()
+    spec.loader = _PatchingLoader(spec.loader, plots.PATCHES[name])
+    return spec
 
 
 class _PatchingLoader:
@@ -89,6 +114,16 @@ class _PatchingLoader:
     def exec_module(self, module: ModuleType) -> None:
         self._loader.exec_module(module)
         self._patch(module)
+
+
+class _TurtleLoader(_PatchingLoader):
+    """Runs `turtle`, which must be given its `tkinter` beforehand."""
+
+    def __init__(self, loader: Any) -> None:
+        self._loader = loader
+
+    def exec_module(self, module: ModuleType) -> None:
+        turtles.load(module, self._loader.exec_module)
 
 
 class _ReadyLoader:

@@ -7,6 +7,8 @@ import builtins
 import os
 import sys
 
+from grader.run.inside import plots, turtles
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -27,10 +29,16 @@ def _numpy_draws(random: Any) -> object:
 _SETTINGS: dict[str, Callable[[Any], object]] = {
     "decimal": _decimal_settings,
     "locale": lambda locale: locale.setlocale(locale.LC_ALL),
+    "matplotlib": lambda matplotlib: repr(dict.items(matplotlib.rcParams)),
     "numpy": lambda numpy: (numpy.get_printoptions(), numpy.geterr()),
     "numpy.random": _numpy_draws,
     "pandas._config.config": lambda config: repr(config._global_config),
 }
+
+
+def has_drawing() -> bool:
+    """Return whether there is a figure or a turtle's screen, which later calls would add to."""
+    return plots.has_figures() or turtles.has_screen()
 
 
 def surroundings(*, with_libraries: bool) -> object:
@@ -40,6 +48,8 @@ def surroundings(*, with_libraries: bool) -> object:
     found += builtins.input, builtins.print, len(vars(builtins)), _thread._count()
     if with_libraries:
         try:
+            if has_drawing():
+                return object()
             found += (
                 sys.getrecursionlimit(),
                 os.getcwd(),

@@ -9,6 +9,8 @@ import gc
 import os
 import sys
 
+from grader.run.inside import plots
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import ModuleType
@@ -30,6 +32,7 @@ class WarmModules:
                 __import__(name)
             except Exception:
                 continue
+        plots.warm_up()
         self._for_all = sys.modules.keys() - before
 
     def load(self, imports: tuple[str, ...]) -> None:
