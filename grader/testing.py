@@ -17,6 +17,7 @@ from grader.model.program import Program
 from grader.model.result import Result
 from grader.packed import own_work, packed_suite
 from grader.report import text
+from grader.run.libraries import check_installed
 from grader.suite import Suite
 
 
@@ -38,6 +39,11 @@ def kit_as_tests(engine: str) -> Callable[[int], None]:
 
 
 def _tests(suite: Suite, load: Callable[[], Program], *, trusted: bool) -> Callable[[int], None]:
+    try:
+        check_installed(suite.requires)
+    except GraderError as error:  # While pytest collects, so that no case counts as failed.
+        raise pytest.Collector.CollectError(str(error)) from None
+
     @functools.cache  # One grading serves all, so a program is held to one reading.
     def graded() -> Result | str:
         """Return the result, or why there is none."""

@@ -40,7 +40,7 @@ def github_commands(clone):
     checkout, *steps = workflow["jobs"]["check"]["steps"]
     assert workflow["permissions"] == {"contents": "read"}
     assert checkout["with"] == {"persist-credentials": False}
-    return [step["run"] for step in steps]
+    return [step["run"] for step in steps if "run" in step]
 
 
 def gitlab_commands(clone):

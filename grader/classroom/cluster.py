@@ -15,6 +15,7 @@ from grader.classroom.record import Fault, GradedWork
 from grader.classroom.worker import Assignment, Worker
 from grader.errors import GraderError
 from grader.model.program import Language, Program
+from grader.run.libraries import check_installed
 
 _SECONDS_TO_CONNECT = 15
 _SECONDS_WITHOUT_WORKERS = 20  # Time for one that has died to be started again.
@@ -39,7 +40,18 @@ def _grade_all(plugin: str, programs: list[Program]) -> list[GradedWork | Fault]
     grader = _dask.get_worker().plugins[plugin]
     if not grader.has_same_engine:
         raise GraderError("A worker of the cluster has another version of the grader installed.")
+    if lack := _lack_of_libraries(grader.assignment.suite.requires):  # It may have joined late.
+        raise GraderError(f"A worker of the cluster lacks a library. {lack}")
     return [grader.worker.grade(program) for program in programs]
+
+
+def _lack_of_libraries(requires: tuple[str, ...]) -> str:
+    """Say what this machine lacks of the libraries, or return ""."""
+    try:
+        check_installed(requires)
+    except GraderError as error:
+        return str(error)
+    return ""
 
 
 def _installed(plugin: str, language: Language, dask_worker: Any) -> str:
@@ -60,6 +72,8 @@ class ClusterPool:
         self._deserted_since: float | None = None
         self._name = f"grader-{os.urandom(8).hex()}"
         self._client.register_plugin(_Grader(assignment), name=self._name)
+        if assignment.suite.requires:
+            self._check_libraries(assignment.suite.requires)
 
     def submit(self, programs: list[Program]) -> Future[list[GradedWork | Fault]]:
         """Send programs to a worker, and return a standard future in place of Dask's own."""
@@ -108,6 +122,14 @@ class ClusterPool:
         with contextlib.suppress(Exception):  # It would hide why the cluster failed.
             self._client.unregister_worker_plugin(self._name)
         self._client.close()
+
+    def _check_libraries(self, requires: tuple[str, ...]) -> None:
+        """Close the pool and raise GraderError if any worker lacks a library."""
+        answers = self._client.run(_lack_of_libraries, requires, on_error="ignore")
+        if lacking := sorted(address for address, lack in answers.items() if lack):
+            self.close()
+            workers = ", ".join(lacking)
+            raise GraderError(f"A library is lacking on {workers}. {answers[lacking[0]]}")
 
     def _failure(self, reason: str) -> GraderError:
         return GraderError(

@@ -26,6 +26,7 @@ from grader.classroom.students import Student
 from grader.classroom.table import read_table
 from grader.classroom.worker import Assignment
 from grader.errors import GraderError
+from grader.run.libraries import check_installed
 from grader.run.parallel import cores
 from grader.suite import Suite
 
@@ -84,6 +85,8 @@ def grade_class(options: ClassOptions, progress: Progress | None = None) -> Grad
     A fault in one submission becomes that student's status.
     """
     folder, suite = ResultsFolder(options.out, options.inputs()), options.suite
+    if not options.cluster:  # There it is the workers' libraries that count.
+        check_installed(suite.requires)
     policy = Policy(options.policy or folder.kept_policy(), suite)
     lms = None
     if options.gradebook:

@@ -21,6 +21,7 @@ from grader.exercise.locate import locate
 from grader.exercise.model import Exercise
 from grader.golden.assemble import joined
 from grader.golden.builder import Builder
+from grader.golden.drawings import unseen_drawing
 from grader.intake.choose import answer_to
 from grader.languages.notebook_script import place_of
 from grader.languages.python import is_notebook
@@ -39,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
+    builder.check_libraries()
     suites = builder.suites()
     whole = joined(builder.file, suites)
     submissions = _load_submissions(args.sources, whole) if args.sources else {}
@@ -49,6 +51,9 @@ def run(args: Namespace) -> int:
             print(f"Question {exercise.question}\n")
             programs = _answers(submissions, suite)
         found = audit(exercise, suite, programs, trusted=args.unprotected)
+        if warning := unseen_drawing(exercise, suite):
+            print(inert(f"FAIL {warning}"))
+            is_clean = False
         print(inert("\n".join(_report(found, exercise, len(programs)))), end="\n\n")
         is_clean &= found.clean
     print(f"The audit is {'clean' if is_clean else 'not clean'}.")

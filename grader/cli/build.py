@@ -25,6 +25,7 @@ def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
     name = builder.file.name
     if args.check:
+        builder.check_libraries()
         stale = builder.stale()
         for path in stale:
             print(f"{_short(path)} is out of date. Run `grade build`.")

@@ -26,6 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "your program (default: it is looked for beside check.py)"
     parser.add_argument("submission", nargs="?", metavar="FILE", help=about)
     parser.add_argument("--all", action="store_true", help="show every problem, not only the next")
+    about = "only see whether the libraries that the exercise needs are installed"
+    parser.add_argument("--libraries", action="store_true", help=about)
     grade_one.add_arguments(parser)
 
 
@@ -36,6 +38,12 @@ def run(args: Namespace) -> int:
         return own_work(args.engine, suite)
 
     suite = packed_suite(args.engine)
+    if args.libraries:
+        from grader.run.libraries import check_installed
+
+        check_installed(suite.requires, pipes=args.pipes)
+        print("All that the exercise needs is installed.")
+        return 0
     name = os.path.basename(args.submission or "")
     for part in suite.split() if suite.questions and not args.question else ():
         if as_module_file(name) == as_module_file(part.entry):

@@ -15,6 +15,7 @@ from grader.exercise.locate import locate
 from grader.export import PLATFORMS
 from grader.golden.builder import Builder
 from grader.kit import package
+from grader.kit.libraries import with_unlisted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
     platform = PLATFORMS[args.platform]
-    files = platform.files(builder.file, builder.suite())
+    suite = with_unlisted(builder.file, builder.suite())
+    files = platform.files(builder.file, suite)
     package.write(files, args.out, builder.file, public=platform.public)
     print(f"Wrote {args.out}. {platform.advice}")
+    if suite.requires:
+        print(f"It installs {', '.join(suite.requires)} {platform.installs}")
     return 0

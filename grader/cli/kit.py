@@ -15,6 +15,7 @@ from grader.exercise.locate import locate
 from grader.golden.builder import Builder
 from grader.golden.public import public_copy
 from grader.kit import kit_files, package
+from grader.kit.libraries import with_unlisted
 from grader.score.points import points
 
 
@@ -26,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     builder = Builder(locate(args.exercise))
-    suite = builder.suite()
+    suite = with_unlisted(builder.file, builder.suite())
     package.write(kit_files(builder.file, suite), args.out, builder.file, public=True)
     public = public_copy(suite)
     message = f"Wrote {args.out}, with {len(public.cases)} of {len(suite.cases)} cases."

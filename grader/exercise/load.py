@@ -12,6 +12,7 @@ from grader.exercise.model import Exercise, ExerciseFile, Generated
 from grader.exercise.programs import Variants
 from grader.exercise.provisions import provisions_of
 from grader.exercise.questions import check_apart, questions_in, scaled, with_labels
+from grader.exercise.requires import requires_of
 from grader.exercise.schema import EXERCISE
 from grader.exercise.starter import starter_of, template_of
 from grader.exercise.student_tests import with_student_tests
@@ -77,6 +78,7 @@ def _exercise(
         limits=limits,
         provisions=provisions_of(top, reference, starter, files),
         readings=tuple(readings),
+        requires=requires_of(top),
     )
     exercise = Exercise(
         path=folder.sources[0],

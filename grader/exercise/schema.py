@@ -113,6 +113,7 @@ _OF_AN_EXERCISE: Keys = {
     "handout": (TEXT, "The path of the handout, in Markdown."),
     "setup": (TEXT, "Python code that runs before every call. Students can read it."),
     "files": (_FILES, "Files given to every case, and put into the kit."),
+    "requires": (TEXTS, "Libraries that programs need, as pip names them."),
     "limits": (_LIMITS, "Limits for every case."),
     "readings": (MapOf(Fields(_VARIANT)), "Other fair readings; a submission keeps to one."),
     "also_right": (ListOf(Fields(_VARIANT)), "Programs whose answers are accepted case by case."),

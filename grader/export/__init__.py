@@ -17,6 +17,15 @@ from grader.suite import Suite
 _TEMPLATES = Path(__file__).parent / "templates"
 _ENGINE = "engine"  # Not a dot folder: a platform's packing may leave those out.
 _IGNORED = {".gitignore": b"__pycache__/\n.pytest_cache/\nreport.xml\n"}
+# By template, what takes the place of `@libraries@` where the exercise requires any.
+_INSTALLING = {
+    "gradescope_setup.sh": (_TEMPLATES / "gradescope_libraries.sh").read_text("utf-8"),
+    "gradescope_run.sh": 'PATH="${AUTOGRADER:-/autograder}-libraries/bin:$PATH"\n',
+    "github.yml": (_TEMPLATES / "github_libraries.yml").read_text("utf-8"),
+    "gitlab.yml": "    - python3 -I -m pip install -r .grader/requirements.txt\n",
+    "classroom50.py.txt": (_TEMPLATES / "classroom50_libraries.py.txt").read_text("utf-8"),
+    "prairielearn_run.sh": (_TEMPLATES / "prairielearn_libraries.sh").read_text("utf-8"),
+}
 
 
 class Platform(NamedTuple):
@@ -24,6 +33,7 @@ class Platform(NamedTuple):
 
     files: Callable[[ExerciseFile, Suite], dict[str, bytes]]  # Returns the export's files, by path.
     public: bool  # Students can read all of them.
+    installs: str = "at each push."  # Completes "It installs pandas ...".
 
     @property
     def advice(self) -> str:
@@ -41,6 +51,11 @@ def _template(name: str, **slots: str) -> bytes:
     return text.encode()
 
 
+def _script(name: str, suite: Suite, **slots: str) -> bytes:
+    """Return a template, with its steps for libraries if the suite requires any."""
+    return _template(name, libraries=_INSTALLING[name] if suite.requires else "", **slots)
+
+
 def _gradescope(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return an autograder, whose set-up installs the tools of the languages allowed."""
     needs = "".join(
@@ -49,26 +64,27 @@ def _gradescope(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
         if language.debian_packages
     )
     return {
-        "setup.sh": _template("gradescope_setup.sh", needs=needs),
-        "run_autograder": _template("gradescope_run.sh"),
+        "setup.sh": _script("gradescope_setup.sh", suite, needs=needs),
+        "run_autograder": _script("gradescope_run.sh", suite),
         **checker_files(suite, _ENGINE),
     }
 
 
 def _github(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a workflow that runs its check."""
-    workflow = {".github/workflows/check.yml": _template("github.yml")}
+    workflow = {".github/workflows/check.yml": _script("github.yml", suite)}
     return kit_files(exercise, suite) | workflow | _IGNORED
 
 
 def _gitlab(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a pipeline that runs its check."""
-    return kit_files(exercise, suite) | {".gitlab-ci.yml": _template("gitlab.yml")} | _IGNORED
+    pipeline = {".gitlab-ci.yml": _script("gitlab.yml", suite)}
+    return kit_files(exercise, suite) | pipeline | _IGNORED
 
 
 def _classroom50(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return an autograder with the public cases."""
-    entry = {"autograder.py": _template("classroom50.py.txt")}
+    entry = {"autograder.py": _script("classroom50.py.txt", suite)}
     public = public_copy(suite)
     leaks.check_contents(exercise, public, pages={})
     return entry | checker_files(public, _ENGINE)
@@ -87,7 +103,8 @@ def _prairielearn(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
             "enabled": True,
             "image": "python:3.12",
             "entrypoint": "/grade/tests/run.sh",
-            "timeout": 120,
+            "timeout": 300 if suite.requires else 120,
+            **({"enableNetworking": True} if suite.requires else {}),  # For pip.
         },
     }
     kit = kit_files(exercise, suite)
@@ -106,7 +123,7 @@ def _prairielearn(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     return {
         "info.json": json.dumps(info, indent=2).encode(),
         "question.html": page,
-        "tests/run.sh": _template("prairielearn_run.sh"),
+        "tests/run.sh": _script("prairielearn_run.sh", suite),
         **{f"clientFilesQuestion/{name}": kit[name] for name in offered},
         **{f"tests/{name}": content for name, content in checker_files(suite, _ENGINE).items()},
     }
@@ -118,9 +135,14 @@ def _escaped(text: str) -> str:
 
 
 PLATFORMS = {
-    "gradescope": Platform(_gradescope, public=False),
+    "gradescope": Platform(_gradescope, public=False, installs="when the image is built."),
     "github": Platform(_github, public=True),
     "gitlab": Platform(_gitlab, public=True),
     "classroom50": Platform(_classroom50, public=True),
-    "prairielearn": Platform(_prairielearn, public=False),
+    "prairielearn": Platform(
+        _prairielearn,
+        public=False,
+        installs="for every submission, so info.json enables the network. To spare both, name an "
+        "image there that has them, and take out `enableNetworking`.",
+    ),
 }

@@ -70,6 +70,7 @@ def joined(file: ExerciseFile, parts: list[Suite]) -> Suite:
         own_programs=_union(part.own_programs for part in parts),
         secrets=_union(part.secrets for part in parts),
         questions=questions,
+        requires=_union(part.requires for part in parts),
     )
 
 

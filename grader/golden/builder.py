@@ -19,12 +19,14 @@ from grader.exercise.locate import INSTALLED
 from grader.exercise.model import Exercise
 from grader.golden import folder as golden_folder
 from grader.golden.assemble import assemble, joined
+from grader.golden.drawings import unseen_drawing
 from grader.golden.generate import Generator
 from grader.golden.hints import with_hints
 from grader.golden.recording import Recording, record
 from grader.model.frozen import FrozenMap
 from grader.outputs import Outputs
 from grader.outputs.ledger import UNKNOWN
+from grader.run.libraries import check_installed
 from grader.suite import Suite
 
 
@@ -63,11 +65,17 @@ class Builder:
         exercises = self.file.exercises
         current = list(map(self._current, exercises))
         if not all(current):
+            self.check_libraries()
             print(f"Running the reference of {self.file.name}...", file=sys.stderr)
         return [
-            assemble(exercise, recording or self._record(exercise), self.folder)
+            self._assembled(exercise, recording or self._record(exercise))
             for exercise, recording in zip(exercises, current, strict=True)
         ]
+
+    def check_libraries(self) -> None:
+        """Raise GraderError if a library of any question is lacking, and name them all."""
+        requires = (text for exercise in self.file.exercises for text in exercise.suite.requires)
+        check_installed(tuple(dict.fromkeys(requires)))
 
     def stale(self) -> list[str]:
         """Return the paths that `write` would change."""
@@ -80,7 +88,10 @@ class Builder:
 
     def write(self) -> BuiltFiles:
         """Run the reference, and store what it does and the starter."""
+        self.check_libraries()
         recordings = {exercise.question: self._record(exercise) for exercise in self.file.exercises}
+        for exercise in self.file.exercises:
+            self._assembled(exercise, recordings[exercise.question])  # For its warning.
         if self.folder.startswith(INSTALLED + os.sep):
             return BuiltFiles([], [])
         template = self._template()
@@ -103,6 +114,13 @@ class Builder:
                 outputs.ledger.recall(dict.fromkeys(starter, UNKNOWN))
             outputs.write_all(files | starter)
         return BuiltFiles([self.folder, *template], outputs.set_aside)
+
+    def _assembled(self, exercise: Exercise, recording: Recording) -> Suite:
+        """Return an exercise's suite, and warn if its cases would pass a wrong drawing."""
+        suite = assemble(exercise, recording, self.folder)
+        if warning := unseen_drawing(exercise, suite):
+            print(f"{exercise.path}: {warning}", file=sys.stderr)
+        return suite
 
     def _open(self, question: str) -> Generator:
         """Read what is stored of a question, and return the supplier of its generated inputs."""

@@ -21,6 +21,7 @@ def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     leaks.check_contents(exercise, public, pages)
     return {
         **pages,
+        **_requirements(suite),  # For editors, which offer to install them.
         **files,
         "test_exercise.py": (TEMPLATES / "test_exercise.py.txt").read_bytes(),
         **checker_files(public, engine.FOLDER),
@@ -30,5 +31,12 @@ def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
 def checker_files(suite: Suite, folder: str) -> dict[str, bytes]:
     """Return `check.py`, and under `folder` the engine and the suite that it runs."""
     script = (TEMPLATES / "check.py.txt").read_text("utf-8").replace(engine.FOLDER, folder)
-    packed = {f"{folder}/{name}": content for name, content in engine.pack(suite).items()}
+    contents = engine.pack(suite) | _requirements(suite)
+    packed = {f"{folder}/{name}": content for name, content in contents.items()}
     return {"check.py": script.encode(), **packed}
+
+
+def _requirements(suite: Suite) -> dict[str, bytes]:
+    """Return the file from which pip installs the suite's libraries, if it has any."""
+    lines = "".join(f"{text}\n" for text in suite.requires)
+    return {"requirements.txt": lines.encode()} if lines else {}

@@ -10,6 +10,7 @@ from grader.errors import ExerciseError
 from grader.exercise.model import ExerciseFile
 from grader.golden.public import only
 from grader.kit.judged import what_is_judged
+from grader.model.requirement import pip_arguments
 from grader.report.github import code_block
 from grader.report.transcripts import shown
 from grader.score.points import points
@@ -28,11 +29,18 @@ Write your program in {files}. To check it, open a terminal in this folder and r
 python check.py
 ```
 
-On some computers the command is `python3` or `py`. You need Python 3.10 or newer, and nothing
-else. The check lists what works and names the one thing to fix next. `python check.py --help`
-shows how to run a single case."""
+On some computers the command is `python3` or `py`. You need Python 3.10 or newer, and {needs}
 
+The check lists what works and names the one thing to fix next. `python check.py --help` shows how
+to run a single case."""
 
+_NO_LIBRARIES = "nothing\nelse."
+_LIBRARIES = """the
+libraries that this command installs:
+
+```
+python -m pip install {arguments}
+```"""
 _CHECK_QUESTION = " `python check.py --question {name}` checks that question only."
 
 
@@ -44,6 +52,9 @@ def render(file: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     for exercise, question in zip(file.exercises, suite.split(), strict=True):
         if exercise.handout:
             pages.append(_filled(_text_of(exercise.handout), exercise.handout, question, files))
+    arguments = pip_arguments(suite.requires)
+    if arguments and not any(f"pip install {arguments}\n" in page for page in pages):
+        pages.append(f"## Libraries\n\nYou need {_LIBRARIES.format(arguments=arguments)}\n")
     return {NAME: "\n".join(pages).encode(), **files}
 
 
@@ -83,7 +94,9 @@ def _filled(text: str, path: str, suite: Suite, files: dict[str, bytes]) -> str:
 def _how_to_check(suite: Suite) -> str:
     parts = suite.split()
     names = [n for part in parts for n in part.starter.files if n not in part.provisions.modules]
-    text = _CHECK.format(files=", ".join(f"`{name}`" for name in names))
+    arguments = pip_arguments(suite.requires)
+    needs = _LIBRARIES.format(arguments=arguments) if arguments else _NO_LIBRARIES
+    text = _CHECK.format(files=", ".join(f"`{name}`" for name in names), needs=needs)
     return (
         text + _CHECK_QUESTION.format(name=shlex.quote(parts[0].name)) if suite.questions else text
     )

@@ -66,6 +66,7 @@ class Suite(NamedTuple):
     withheld_cases: int = 0  # Left out of a public copy, along with `withheld_points`.
     withheld_points: float = 0
     questions: tuple[Question, ...] = ()  # If it has any, each part of `split` is graded alone.
+    requires: tuple[str, ...] = ()  # Libraries that programs need, as pip names them.
 
     @property
     def entry(self) -> str:
@@ -101,7 +102,14 @@ class Suite(NamedTuple):
         return parts or [self]
 
     def sandbox(self, more_secrets: tuple[str, ...] = (), *, pipes: bool = False) -> Sandbox:
-        """Return a new sandbox with this suite's limits, which keeps its secrets."""
+        """Return a new sandbox with this suite's limits, which keeps its secrets.
+
+        Raise GraderError if it would lack a library that the suite requires.
+        """
+        if self.requires:
+            from grader.run.libraries import check_installed
+
+            check_installed(self.requires, pipes=pipes)
         return Sandbox(
             self.limits, (*self.secrets, *more_secrets), pipes, self.provisions.libraries
         )

@@ -13,5 +13,5 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Check the exercise
+@libraries@      - name: Check the exercise
         run: python3 check.py . --all --format github

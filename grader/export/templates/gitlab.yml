@@ -7,7 +7,7 @@ check:
   script:
     # The remote's address holds the job's token.
     - git remote remove origin || true
-    - python3 check.py . --format junit --output report.xml
+@libraries@    - python3 check.py . --format junit --output report.xml
   artifacts:
     when: always
     reports:

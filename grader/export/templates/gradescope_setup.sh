@@ -8,3 +8,4 @@ need() {
 need python3 python3
 @needs@
 python3 -m compileall -q "${AUTOGRADER:-/autograder}/source/engine"
+@libraries@
