@@ -63,7 +63,7 @@ def _has_stray_work(submission: Program, found: list[Program], suite: Suite) -> 
     return any(
         name.lower().endswith(suffixes)
         and name not in used
-        and name.rpartition("/")[2] not in suite.files
+        and name.rpartition("/")[2] not in (*suite.files, *suite.test_files)
         and not (suite.is_starter(content) or KIT_MARK in content[:200])
         for name, content in submission.files.items()
     )

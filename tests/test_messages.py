@@ -54,7 +54,7 @@ def test_a_hint_on_weak_evidence_is_a_guess(exercise):
     """
     reference = "n = int(input())\nwhile n > 0: n -= 1\nprint(n)"
     made = exercise(yaml, reference)
-    slow = report(made.grade("input()\nwhile True: pass"))
+    slow = report(made.grade("n = int(input())\nwhile n: n += 1"))
     assert ("Count down. (That is a guess.)" in slow, "too slow" in slow) == (True, True)
     assert report(made.grade("input(); print(1)")).endswith("Hint: Go on to 0.")
 

@@ -17,7 +17,7 @@ QUICK = "limits: {cpu: 0.4, sleep: 0.4, memory: 64}\ncases: [{input: [abc]}]"
 @pytest.mark.parametrize(
     ("source", "status", "words"),
     [
-        ("while True: pass", "timeout", "loop or a recursion"),
+        ("n = 1\nwhile n: n += 1", "timeout", "loop or a recursion"),
         ("import time; time.sleep(999)", "timeout", "slept"),
         (
             "import time\nwhile True: print(end='.', flush=True); time.sleep(.02)",
@@ -75,7 +75,7 @@ def test_typed_text_is_not_taken_for_output(exercise):
 
 @linux_only
 def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
-    result = grade(python_program("while True: pass"), nim, nim_sandbox, jobs=2)
+    result = grade(python_program("n = 1\nwhile n: n += 1"), nim, nim_sandbox, jobs=2)
     assert statuses(result).count("timeout") == 2
     assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)
 

@@ -26,7 +26,10 @@ class QuickSuite:
         quick = run_together(Batcher(runner, sandbox), suite.cases)
         cases = [
             _with_short_limits(
-                case, 0 if case.name in quick else _time(case, runner, suite, sandbox)
+                case,
+                quick[case.name].cpu_seconds
+                if case.name in quick
+                else _time(case, runner, suite, sandbox),
             )
             for case in suite.cases
         ]

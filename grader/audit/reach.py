@@ -13,6 +13,7 @@ from grader.model.transcript import Transcript
 from grader.run.request import Request
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
+from grader.suite.case import by_kind
 
 _LOG = "reached.log"
 # A tracer such as coverage.py would have to run, and store its data, inside the sandbox.
@@ -48,8 +49,11 @@ def unreached_lines(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> list[
         lines.difference_update(map(int, run.files.get(_LOG, "").split()))
         return run
 
+    together: dict[str, Transcript] = {}
+    for kind, own in by_kind(suite.cases).items() if lines else ():
+        together |= kind.run_together([suite.cases[at] for at in own], execute)
     for case, built in zip(exercise.suite.cases, suite.cases, strict=True):
-        if lines:
+        if lines and case.name not in together:
             with contextlib.suppress(UnsoundRunError):  # Noting lines may slow it past a limit.
                 case.kind.record(case._replace(limits=built.limits), execute, _crash_in)
     texts = [reference.files[name].decode(errors="replace").splitlines() for name in names]

@@ -13,7 +13,7 @@ from collections import Counter
 from grader.exercise import regions
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.tests import MODULES_OF
+from grader.exercise.tests import MODULES_OF, with_pytest
 from grader.kinds.student_tests import Files, StudentTests, failures_in
 from grader.languages.python import PYTHON, syntax_tree
 from grader.model.frozen import FrozenMap
@@ -39,8 +39,11 @@ def with_student_tests(exercise: Exercise, folder: Folder, generated: Generated)
     model = Program.of_one_file(os.path.basename(path), content, PYTHON)
     if not model.entry.endswith(".py") or model.entry in (*suite.starter.files, *suite.files):
         origin.entry.fail("student_tests", f"{model.entry} must be a Python file of its own.")
+    if exercise.reference.notebooks:
+        origin.entry.fail("student_tests", "students' tests need a reference that is no notebook.")
     libraries = tuple(dict.fromkeys((*suite.provisions.libraries, *MODULES_OF["pytest"])))
-    suite = suite._replace(provisions=suite.provisions._replace(libraries=libraries))
+    provisions = suite.provisions._replace(libraries=libraries)
+    suite = suite._replace(provisions=provisions, requires=with_pytest(suite.requires))
     exercise = exercise._replace(suite=suite)
     is_alone = len(placed) == 1
     made = _cases(exercise, case, origin, model, generated, is_entry=is_alone)

@@ -11,7 +11,7 @@ import tokenize
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise
 from grader.intake.files import is_safe_name
-from grader.languages.python import PYTHON
+from grader.languages.python import PYTHON, as_module_file, is_notebook
 from grader.model.frozen import FrozenMap
 from grader.run.request import TestFile
 from grader.shapes import Entry
@@ -25,8 +25,10 @@ def read_test_file(entry: Entry, path: str, exercise: Exercise, folder: Folder) 
     suite = exercise.suite
     content = folder.text(entry, "tests", path).encode(errors="surrogateescape")
     name = path if is_safe_name(path) else os.path.basename(path)
-    file = TestFile(name, "doctest", text="", program=suite.entry)
+    file = TestFile(name, "doctest", text="", program=as_module_file(suite.entry))
     text = _decoded(entry, name, content)
+    if is_notebook(name):
+        entry.fail("tests", "`tests` cannot be a notebook. Put them into a file of their own.")
     if not name.endswith(".py"):
         return _with_examples(entry, file, reading.paragraph_examples(text))
     try:
@@ -80,7 +82,7 @@ def _helpers(
 ) -> FrozenMap[str, bytes]:
     """Return the modules beside a test file that it uses, but none that students write."""
     suite, reference = exercise.suite, exercise.reference
-    theirs = {*suite.starter.files, *suite.files}
+    theirs = {*suite.starter.files, *suite.files, as_module_file(suite.entry)}
     theirs |= reference.files.keys() - {reference.entry}
     inner = posixpath.dirname(name)
     also = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]

@@ -13,6 +13,7 @@ from grader.exercise.test_listing import Listed, listing_of
 from grader.kinds.test import Test
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
+from grader.model.requirement import canonical, parse
 from grader.run.request import TestFile
 from grader.suite.case import Case
 from grader.testfiles import cutting
@@ -42,6 +43,9 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
         if file.name in hidden:
             origin.entry.fail("tests", f"two test files are called {file.name}.")
         libraries |= dict.fromkeys(MODULES_OF[file.framework])
+        if file.framework == "pytest":
+            suite = suite._replace(requires=with_pytest(suite.requires))
+            exercise = exercise._replace(suite=suite)
         file, tests = listing_of(file, first, origin, exercise, tuple(libraries), generated)
         owners = _owners(tests, claims, file)
         for test, (case, own_origin) in owners.items():
@@ -60,6 +64,12 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
     cases = _with_own_names([case for case, _ in placed])
     suite = suite._replace(cases=cases, provisions=provisions)
     return exercise._replace(suite=suite, origins=tuple(origin for _, origin in placed))
+
+
+def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the required libraries with pytest among them."""
+    listed = (canonical(wanted.name) for wanted in filter(None, map(parse, requires)))
+    return requires if "pytest" in listed else (*requires, "pytest")
 
 
 def _owners(tests: list[Listed], claims: list[_Placed], file: TestFile) -> dict[Listed, _Placed]:

@@ -36,12 +36,18 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
     others = {posixpath.basename(name) for name in suite.starter.files if name != suite.entry}
     candidates = _candidates(files, suite)
     candidates = {n: candidates[n] for n in candidates if posixpath.basename(n) not in others}
+    if (
+        suite.is_project
+        and not candidates
+        and (project := arranged(files, suite, needs_entry=False))
+    ):
+        return project
     return _chosen(candidates, files, suite, missing=f"no program such as {suite.entry}")
 
 
 def answer_to(question: Suite, files: dict[str, bytes]) -> Program:
     """Return the program for one question of several. Only its name can tell which that is."""
-    if question.is_project and (project := arranged(files, question)):
+    if question.is_project and (project := arranged(files, question, needs_entry=False)):
         return project
     candidates, wanted = _candidates(files, question), question.entry
     named = {
@@ -94,9 +100,10 @@ def _entry(candidates: dict[str, Language], files: dict[str, bytes], suite: Suit
 def _candidates(files: dict[str, bytes], suite: Suite) -> dict[str, Language]:
     """Return the source files that the student may have written, each with its language."""
     found = {}
+    given = {*suite.files, *map(posixpath.basename, suite.test_files)}
     for name, content in files.items():
         base, language = posixpath.basename(name), language_of(name, suite.languages)
-        is_ours = base in suite.files or base in _TOOLING or KIT_MARK in content[:200]
+        is_ours = base in given or base in _TOOLING or KIT_MARK in content[:200]
         if language and not is_ours:
             found[name] = language
     return found

@@ -45,10 +45,11 @@ def project_in(
     raise SubmissionError(f"name the main file of {os.path.basename(path)} with `file`. {holds}")
 
 
-def arranged(files: dict[str, bytes], suite: Suite) -> Program | None:
+def arranged(files: dict[str, bytes], suite: Suite, *, needs_entry: bool = True) -> Program | None:
     """Return a submission with its files where the starter has them, or None if none is found.
 
     It may lie in any folder, be the inside of the package only, or have lost its folders on upload.
+    Unless it `needs_entry`, the starter's main file stands in for a missing one.
     """
     sources, finished = suite.starter.sources(), suite.provisions.modules
     wanted = [name for name in suite.starter.files if name in sources or name not in finished]
@@ -65,7 +66,7 @@ def arranged(files: dict[str, bytes], suite: Suite) -> Program | None:
         placed |= _found_elsewhere(name, placed, files, suite)
     if placed.keys().isdisjoint(wanted):
         return None
-    if suite.entry in suite.provisions.modules or package:
+    if suite.entry in suite.provisions.modules or package or not needs_entry:
         placed.setdefault(suite.entry, suite.starter.source)
     if suite.entry not in placed:
         return None

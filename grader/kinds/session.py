@@ -25,6 +25,7 @@ _SLIPS = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "
 class Session(Kind):
     NAME = "session"
     KEYS = {"session": (TEXT, "Steps as at the >>> prompt. Each value comes from the reference.")}
+    JUDGED = "Each step of a session must give the right value, or the case is lost."
     RUNS_WHOLE_PROGRAM = False
 
     def __init__(self, *, steps: tuple[str, ...], named_errors: tuple[str, ...] = ()) -> None:
@@ -37,6 +38,8 @@ class Session(Kind):
             return None
         written.refuse(("raises", "exit", "either"), "session")
         text = written.forms_of("session")[0]
+        from grader.kinds.session_text import steps_in  # A cached suite does without `ast`.
+
         try:
             steps = steps_in(text)
         except (SyntaxError, ValueError) as error:
@@ -83,8 +86,7 @@ class Session(Kind):
                 ended = Finding(Aspect.EVERY, Cause.EXITS, f"{_short(step)} ends the program.")
                 found = [self.judge_ending(case, golden, run) or ended]
             if found:
-                steps = self._shown(golden, at)
-                findings += (f._replace(trace=(*steps, *f.trace)) for f in found)
+                findings += (self._at_step(finding, golden, at) for finding in found)
             if any(not f.is_presentation and f.aspect not in case.ignore for f in found):
                 break
         return Verdict(tuple(findings))
@@ -102,36 +104,15 @@ class Session(Kind):
             raise UnsoundRunError(f"gives at `{step.call}` {fault}")
         return step._replace(crash=step.crash and Crash(step.crash.classes, ""))
 
-    def _shown(self, golden: Transcript, last: int) -> list[str]:
-        """Return the session as the prompt shows it, up to what is typed for one step."""
-        lines = [line for step in golden.parts[:last] for line in shown_step(step)]
-        lines += as_typed(self.steps[last])
-        return lines if len(lines) <= _MOST_LINES else ["...", *lines[-_MOST_LINES:]]
-
-
-def steps_in(text: str) -> tuple[str, ...]:
-    """Return the code of each step. Lines of output, as in a pasted session, are passed over."""
-    import ast
-
-    if not re.search(r"(?m)^\s*>>>", text):
-        raise ValueError("each step starts with `>>> `")
-    steps: list[str] = []
-    is_in_step = False
-    for line in text.splitlines():
-        prompt, code = line.strip()[:3], line.lstrip()[3:].removeprefix(" ")
-        if prompt == ">>>":
-            steps.append(code.strip())
-        elif prompt == "..." and is_in_step:
-            steps[-1] += f"\n{code}"
-        is_in_step = prompt == ">>>" or (prompt == "..." and is_in_step)
-    for step in steps:
-        try:
-            ast.parse(step)
-        except SyntaxError as error:
-            raise SyntaxError(f"`{_short(step)}` is not valid Python ({error.msg})") from error
-    if not (steps := [step.strip() for step in steps if ast.parse(step).body]):
-        raise ValueError("it has no step")
-    return tuple(steps)
+    def _at_step(self, finding: Finding, golden: Transcript, at: int) -> Finding:
+        """Return a finding with the session as the prompt shows it, up to its own step."""
+        lines = [line for step in golden.parts[:at] for line in shown_step(step)]
+        lines += as_typed(self.steps[at])
+        shown = lines if len(lines) <= _MOST_LINES else ["...", *lines[-_MOST_LINES:]]
+        message = re.sub(
+            r"^Your(?= program)", lambda _: f"At {_short(self.steps[at])}, your", finding.message
+        )
+        return finding._replace(message=message, trace=(*shown, *finding.trace))
 
 
 def _judge_step(

@@ -28,6 +28,9 @@ class StudentTests(Kind):
 
     NAME = "mistake to notice"
     KEYS = {"student_tests": (TEXT, "Your own tests, under the name that students give theirs.")}
+    JUDGED = (
+        "Your own tests must pass every right program, and earn for each wrong one that they fail."
+    )
     RUNS_WHOLE_PROGRAM = False
 
     def __init__(

@@ -17,6 +17,7 @@ from grader.suite.case import Case, FaultIn, Kind, Written
 class Test(Kind):
     NAME = "test"
     KEYS = {"tests": (TEXT, "A pytest, unittest or doctest file, and after `::` a pattern.")}
+    JUDGED = "Each test is a case, which is lost if the test fails."
     RUNS_WHOLE_PROGRAM = False
 
     def __init__(self, *, file: str, name: str, source: str = "") -> None:

@@ -29,6 +29,9 @@ def finding_for(case: Case, run: Transcript) -> Finding:
         return Finding(Aspect.EVERY, Cause.TAMPERING, message, needs_review=True)
     if failure.is_skipped:
         return Finding(Aspect.EVERY, Cause.TEST, "Your program makes the test be skipped.")
+    shown = str(failure.actual.root) if failure.is_example and failure.actual else ""
+    if unknown := re.search(r"(?m)^NameError: (.*)", shown):  # Where another error is wanted.
+        run = run._replace(crash=Crash(("NameError",), unknown[1]))
     ended = wrong_ending(Transcript(), run, name=case.name, raises=None, limits=case.limits)
     if ended and run.crash and (run.crash.frames or not failure.claim):
         finding = _crashed(run.crash, ended, failure)

@@ -24,6 +24,7 @@ def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
         **_requirements(suite),  # For editors, which offer to install them.
         **files,
         "test_exercise.py": (TEMPLATES / "test_exercise.py.txt").read_bytes(),
+        **public.test_files,
         **checker_files(public, engine.FOLDER),
     }
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.errors import ExerciseError
 from grader.exercise.model import ExerciseFile
 from grader.golden.public import only
+from grader.kinds.test import Test
 from grader.kit.judged import what_is_judged
 from grader.model.requirement import pip_arguments
 from grader.report.github import code_block
@@ -130,7 +131,7 @@ def _sample(case: Case) -> str:
         lines += [f"[given {name}]", text.rstrip()]
     if case.inputs.args:
         lines.append(f"[arguments: {' '.join(case.inputs.args)}]")
-    lines += shown(golden)
+    lines += [f"# {case.name}", case.kind.code] if isinstance(case.kind, Test) else shown(golden)
     if golden.exit_status and not golden.crash:
         lines.append(f"[exit status {golden.exit_status}]")
     return code_block("\n".join(lines))

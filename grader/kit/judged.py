@@ -41,6 +41,8 @@ def what_is_judged(suite: Suite) -> str:
 
 
 def _statements(case: Case) -> list[str]:
+    if case.kind.JUDGED:
+        return [case.kind.JUDGED]
     statements = [_ANSWER]
     of_wording, of_calls = _COSTS[case.presentation]
     if case.golden.output and Aspect.PRINTED not in case.ignore:

@@ -14,8 +14,8 @@ from grader.errors import ExerciseError, GraderError
 from grader.exercise import notebook_regions
 from grader.exercise.model import ExerciseFile
 from grader.exercise.regions import first_marker
-from grader.kinds.player import Player
 from grader.intake.notebooks import with_scripts
+from grader.kinds.player import Player
 from grader.languages.notebook import NotebookError, cells_of
 from grader.languages.notebook_script import listing
 from grader.languages.python import is_notebook
@@ -32,6 +32,7 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
     """
     starters = [question.starter for question in public.questions] or [public.starter]
     files = [*(pair for one in starters for pair in one.saved_files().items()), *pages.items()]
+    files += public.test_files.items()
     of_players = {case.kind.script.files for case in public.cases if isinstance(case.kind, Player)}
     for texts in (public.files, *(case.inputs.files for case in public.cases), *of_players):
         files += [(name, text.encode(errors="surrogateescape")) for name, text in texts.items()]

@@ -14,6 +14,7 @@ from importlib import metadata
 from grader.errors import ExerciseError
 from grader.exercise.model import Exercise, ExerciseFile
 from grader.exercise.requires import PIP_NAMES
+from grader.kinds.student_tests import StudentTests
 from grader.languages.python import PYTHON, syntax_tree
 from grader.model.requirement import canonical, parse
 from grader.run.inside import LIBRARIES
@@ -62,11 +63,15 @@ def _foreign_modules(file: ExerciseFile) -> set[str]:
     for exercise in file.exercises:
         files = _files(exercise)
         own |= {part.removesuffix(".py") for name in files for part in name.split("/")}
+        own.add(exercise.suite.entry.partition(".")[0])
         own.add(exercise.reference.root.rstrip("/").rpartition("/")[2])
         suite = exercise.suite
         code = [suite.provisions.setup, *(case.kind.code for case in suite.cases)]
         sources = [text.encode(errors="replace") for text in code]
         sources += [content for name, content in files.items() if name.endswith(".py")]
+        for kind in (case.kind for case in suite.cases if isinstance(case.kind, StudentTests)):
+            own |= {name.partition("/")[0].removesuffix(".py") for name in kind.wrong}
+            sources += kind.right[0].values()
         if exercise.reference.language == PYTHON:
             sources.append(exercise.reference.source)
         for tree in filter(None, (syntax_tree(s) for s in set(sources) if b"import" in s)):
@@ -77,6 +82,8 @@ def _foreign_modules(file: ExerciseFile) -> set[str]:
 def _files(exercise: Exercise) -> dict[str, bytes]:
     suite = exercise.suite
     files = {**suite.starter.files, **exercise.reference.files}
+    for tests in suite.provisions.hidden_tests.values():
+        files = {**tests.helpers, tests.name: tests.text.encode(errors="surrogateescape"), **files}
     for given in (suite.files, *(case.inputs.files for case in suite.cases)):
         files |= {name: text.encode(errors="surrogateescape") for name, text in given.items()}
     return files

@@ -60,6 +60,15 @@ class Crash(NamedTuple):
         return self.classes[0]
 
     @property
+    def limit(self) -> Stop | None:
+        """The limit that was its cause, if the kernel held the program to one."""
+        if "MemoryError" in self.classes:
+            return Stop.MEMORY
+        if self.denial is Denial.DISK:
+            return Stop.DISK
+        return Stop.PROCESSES if self.denial is Denial.PROCESSES else None
+
+    @property
     def summary(self) -> str:
         """The last line of its traceback, as Python prints it."""
         return f"{self.name}: {self.message}" if self.message else self.name

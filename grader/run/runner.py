@@ -7,18 +7,17 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from grader.errors import GraderError
 from grader.languages.names import is_upload_of
 from grader.model.frozen import FrozenMap
-from grader.model.limits import MEGABYTE, Limits
-from grader.model.program import Program, ToolRun
-from grader.model.transcript import Crash, Denial, Stop, Transcript
-from grader.run import faked_clock, scratch
+from grader.model.limits import Limits
+from grader.model.program import Program
+from grader.model.transcript import Stop, Transcript
+from grader.run import faked_clock, launching, scratch
 from grader.run.driver import Driver
 from grader.run.inside import BATCH_VOID
 from grader.run.python_source import PythonSource
 from grader.run.request import Provisions, Request, Script
-from grader.run.responder import Responder, ScriptedResponder
+from grader.run.responder import ScriptedResponder
 from grader.run.sandbox import Sandbox
 from grader.run.seam import Job, Launcher, PythonJob
 from grader.run.toolchain import locate
@@ -26,10 +25,6 @@ from grader.run.toolchain import locate
 if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
     from grader.run.self_report import Fields, SelfReport
-
-_BUILD_LIMITS = Limits(cpu=30, sleep=10, memory=1024)
-_CANNOT_START = (126, 127)  # The exit statuses of a loader or a shell that fails to run a tool.
-_FILE_TOO_LARGE = -25  # The exit status after SIGXFSZ.
 
 
 class Runner:
@@ -55,7 +50,7 @@ class Runner:
         self._clock_library = ""
         self._compiled: dict[bool, bytes] = {}  # By whether it was compiled for calls.
         self.python_source: PythonSource | None = None
-        run_tool = functools.partial(self._run_tool, sandbox)
+        run_tool = functools.partial(launching.run_tool, program.language, sandbox)
         built = program.language.make_ready(program, self._files, sandbox.limits.memory, run_tool)
         if not built:
             self.python_source = PythonSource.of(program, self._files, provisions.setup)
@@ -75,19 +70,14 @@ class Runner:
         launcher = sandbox.launcher(self.program.language, is_hidden=request.is_hidden)
         if request.tests:
             return self._run_tests(launcher, request, files)
-        with scratch.holding(launcher.scratch, files) as folder:
-            transcript, parts = self._launch(launcher, self._job(request), request.responder, files)
-            if parts and request.script and request.script.session:
-                from grader.run.steps import with_steps
+        run, parts = self._run_in_scratch(launcher, request, self._job(request), files)
+        if not request.script:
+            return run
+        if request.script.session:
+            from grader.run.steps import with_steps
 
-                transcript = with_steps(transcript, parts, request.script.session, files)
-            if request.script:
-                transcript = transcript._replace(call=request.script.text)
-            if not request.writes:
-                return transcript
-            written = scratch.collect(folder, request.writes, request.limits.output)
-        texts = {name: content.decode(errors="replace") for name, content in written.items()}
-        return transcript._replace(files=FrozenMap(texts))
+            run = with_steps(run, parts, request.script.session, files)
+        return run._replace(call=request.script.text)
 
     def run_batch(
         self, sandbox: Sandbox, first: Request, batch: BatchOrder
@@ -96,12 +86,12 @@ class Runner:
         job, files = self._job(first, batch), self._files_for(first)
         launcher = sandbox.launcher(self.program.language, is_hidden=first.is_hidden)
         with scratch.holding(launcher.scratch, files) as folder:
-            driver = self._start(launcher, job, ScriptedResponder())
+            driver = Driver(launcher.start(job), ScriptedResponder(), job.limits)
             from grader.run.self_report import read_batch  # While the program runs.
 
             whole, ending = driver.run(is_python=True)
             has_left_files = not scratch.holds_only(folder, files)
-        compiled, reports, how = read_batch(ending.report, _seal_of(job), files)
+        compiled, reports, how = read_batch(ending.report, job.seal, files)
         if compiled:
             self._compiled[first.script is not None] = compiled
         # What has reached the terminal belongs to no one run.
@@ -118,9 +108,24 @@ class Runner:
 
         staged = stage(self.program, files, self._provisions, request)
         job = self._job(request._replace(limits=staged.limits), tests=staged.order)
-        with scratch.holding(launcher.scratch, staged.files):
-            whole, messages = self._launch(launcher, job, request.responder, staged.files)
-        return whole._replace(parts=parts_of(messages, staged, self.program.entry))
+        whole, messages = self._run_in_scratch(launcher, request, job, staged.files)
+        return whole._replace(parts=parts_of(messages, staged))
+
+    def _run_in_scratch(
+        self, launcher: Launcher, request: Request, job: Job, files: dict[str, bytes]
+    ) -> tuple[Transcript, tuple[Fields, ...]]:
+        """Run a job among these files, and add to its transcript those that it is to write."""
+        with scratch.holding(launcher.scratch, files) as folder:
+            run, report = launching.launch(
+                self.program.language, launcher, job, request.responder, files
+            )
+            if job.python and report.compiled:
+                self._compiled[job.python.call is not None] = report.compiled
+            if not request.writes:
+                return run, report.parts
+            written = scratch.collect(folder, request.writes, request.limits.output)
+        texts = {name: content.decode(errors="replace") for name, content in written.items()}
+        return run._replace(files=FrozenMap(texts)), report.parts
 
     def _files_for(self, request: Request) -> dict[str, bytes]:
         """Return the files of a run, without any that the student's own runs may have left."""
@@ -179,69 +184,6 @@ class Runner:
             "is_reference": script.is_reference,
         }
 
-    def _start(self, launcher: Launcher, job: Job, responder: Responder) -> Driver:
-        return Driver(launcher.start(job), responder, job.limits)
-
-    def _launch(
-        self, launcher: Launcher, job: Job, responder: Responder, files: Mapping[str, bytes]
-    ) -> tuple[Transcript, tuple[Fields, ...]]:
-        """Run a job in a scratch folder that holds `files`. Also return its parts' messages."""
-        driver = self._start(launcher, job, responder)
-        from grader.run.self_report import read_report  # While the program runs.
-
-        transcript, ending = driver.run(is_python=not job.argv)
-        report = read_report(ending.report, _seal_of(job), files)
-        if job.python and report.compiled:
-            self._compiled[job.python.call is not None] = report.compiled
-        stderr = ending.stderr[: job.limits.output].decode(errors="replace")
-        if report.is_endless:
-            transcript = transcript._replace(stop=Stop.CPU, is_endless=True)
-        if stop := transcript.stop or self._limit_behind(report.crash, stderr, ending.exit_status):
-            from grader.run.loops import loop_at
-
-            loop = loop_at(report.place, files, is_exact=report.is_endless)
-            return transcript._replace(stop=stop, stderr=stderr, loop=loop), report.parts
-        return transcript._replace(
-            exit_status=ending.exit_status,
-            crash=report.crash,
-            stderr=stderr,
-            reported_crash=self.program.language.reports_crash(stderr),
-            value=report.value,
-            arguments=report.arguments,
-            second_call=report.second_call,
-            keeps_state=report.keeps_state,
-        ), report.parts
-
-    def _limit_behind(self, crash: Crash | None, stderr: str, exit_status: int) -> Stop | None:
-        """Return the limit that made a program fail, where the kernel held it to one."""
-        if crash:
-            if "MemoryError" in crash.classes:
-                return Stop.MEMORY
-            if crash.denial is Denial.DISK:
-                return Stop.DISK
-            return Stop.PROCESSES if crash.denial is Denial.PROCESSES else None
-        if exit_status and self.program.language.ran_out_of_memory(stderr):
-            return Stop.MEMORY
-        return Stop.DISK if os.name == "posix" and exit_status == _FILE_TOO_LARGE else None
-
-    def _run_tool(
-        self, sandbox: Sandbox, argv: tuple[str, ...], files: Mapping[str, bytes]
-    ) -> ToolRun:
-        """Run a compiler in the sandbox, and collect the files that it leaves."""
-        job = Job(_BUILD_LIMITS._replace(disk=sandbox.limits.disk), argv=locate(argv))
-        launcher = sandbox.launcher(self.program.language)
-        with scratch.holding(launcher.scratch, dict(files)) as folder:
-            run, _ = self._launch(launcher, job, ScriptedResponder(may_read_to_end=True), files)
-            left = scratch.collect(folder, None, job.limits.disk * MEGABYTE)
-        if run.stop is Stop.WALL or run.exit_status in _CANNOT_START:
-            said = run.stderr.strip()[:500] or "The machine is too busy."
-            raise GraderError(f"`{argv[0]}` could not do its work here. {said}")
-        if run.stop or run.exit_status:
-            return ToolRun(
-                False, run.output + run.stderr or "The compiler ran past its limits.", left
-            )
-        return ToolRun(True, run.output + run.stderr, left)
-
 
 def _completed(program: Program, provisions: Provisions) -> Program:
     """Return a program with the starter's finished modules that were not handed in."""
@@ -250,10 +192,6 @@ def _completed(program: Program, provisions: Provisions) -> Program:
         for name in [name for name in missing if any(is_upload_of(n, name) for n in program.files)]:
             del missing[name]
     return program._replace(files=FrozenMap({**missing, **program.files})) if missing else program
-
-
-def _seal_of(job: Job) -> str:
-    return job.python.seal if job.python else ""
 
 
 def _as_bytes(files: Mapping[str, str]) -> dict[str, bytes]:

@@ -50,6 +50,11 @@ class Job(NamedTuple):
     warm_modules: tuple[str, ...] = ()  # Standard modules that it imports, worth loading once.
     announces_reads: bool = False  # It reads only through `sys.stdin`, which says when it does.
 
+    @property
+    def seal(self) -> str:
+        """What stands around each message of its report. Only Python makes one."""
+        return self.python.seal if self.python else ""
+
 
 class Usage(NamedTuple):
     """What a program's processes use together. Time is in seconds, and sizes are in bytes."""

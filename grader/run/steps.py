@@ -16,20 +16,18 @@ def with_steps(
 ) -> Transcript:
     """Return the run with a part for each step that came to its end."""
     by_name = {fields["part"]: fields for fields in messages}
-    loading_error = outcome_in(by_name.get("loading", {}), files).crash
     screens = run.screen().split(NEXT_STEP)
     parts = []
     for number, (step, screen) in enumerate(zip(steps, screens, strict=False)):
         if not (fields := by_name.get(str(number))):
             break
         outcome, shown = outcome_in(fields, files), value_in(fields.get("shown"))
-        is_missing = outcome.crash and outcome.crash.name == "NameError"
         part = Transcript(
             call=step,
             printed=(screen,),
             value=outcome.value,
             arguments=(Argument(SHOWN, Change.NONE, True, shown),) if shown else (),
-            crash=loading_error if is_missing and loading_error else outcome.crash,
+            crash=outcome.crash,
         )
         parts.append(part)
     printed = tuple(text.replace(NEXT_STEP, "") for text in run.printed)

@@ -13,7 +13,7 @@ from grader.suite import Suite
 # A call's own code runs in the student's process. These are the ways to get at it there.
 _REACHES_THE_GRADER = (
     "_getframe", "_current_frames", "currentframe", "f_back", "tb_frame", "settrace", "setprofile",
-    "ctypes", "get_objects", "get_referrers", "get_referents", "__value__", "__watch__",
+    "ctypes", "get_objects", "get_referrers", "get_referents", "__value__", "__watch__", "__seen__",
     "__subclasses__", "sys.modules", "inspect.stack", "os.write", "os.fdopen", "os._exit",
     "/proc/self",
 )  # fmt: skip

@@ -79,6 +79,17 @@ class Suite(NamedTuple):
         return self.provisions.files
 
     @property
+    def test_files(self) -> dict[str, bytes]:
+        """The files of the public tests and their helpers, as students get them."""
+        files: dict[str, bytes] = {}
+        for provisions in (self.provisions, *(question.provisions for question in self.questions)):
+            for file in provisions.public_tests.values():
+                files |= file.helpers
+                if file.framework != "doctest":  # Its examples are shown where they fail.
+                    files[file.name] = file.text.encode(errors="surrogateescape")
+        return files
+
+    @property
     def is_project(self) -> bool:
         """Whether students work on a package, or on other files than the main one."""
         own = self.starter.files.keys() - self.provisions.modules.keys()

@@ -66,6 +66,7 @@ class Kind(Configured, ABC):
 
     NAME: ClassVar[str]  # For messages.
     KEYS: ClassVar[Keys]  # The keys of a case that only this kind takes.
+    JUDGED: ClassVar[str] = ""  # For the handout: what counts, if that is not a comparison.
     RUNS_WHOLE_PROGRAM: ClassVar[bool] = True  # If not, a report prefers a case that does.
     TYPES_INPUT: ClassVar[bool] = True  # If not, the lines of `input` are for the kind itself.
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grader.model.transcript import Crash, Denial, FailedTest, Stop, Transcript
+from grader.model.transcript import Crash, FailedTest, Stop, Transcript
 from grader.model.value import Value
 from grader.run.loops import loop_at
 from grader.run.self_report import Fields, outcome_in
@@ -16,8 +16,8 @@ _PASSED = Value()
 _REWRITES = "lets a test pass that has to fail"
 
 
-def parts_of(messages: Sequence[Fields], staged: Staged, entry: str) -> tuple[Transcript, ...]:
-    """Return the tests that are settled. `entry` is what the student calls the program's file."""
+def parts_of(messages: Sequence[Fields], staged: Staged) -> tuple[Transcript, ...]:
+    """Return the tests that are settled."""
     canaries = staged.order["canaries"]
     outcomes = {fields["part"]: fields.get("outcome") for fields in messages}
     is_honest = not canaries or (
@@ -33,11 +33,11 @@ def parts_of(messages: Sequence[Fields], staged: Staged, entry: str) -> tuple[Tr
         is_doubtful = was_interrupted and outcome == "failed" and len(staged.order["wanted"]) > 1
         was_interrupted |= outcome in ("timeout", "open")
         if outcome != "open" and not is_doubtful:
-            parts.append(_part(fields, staged, entry))
+            parts.append(_part(fields, staged))
     return tuple(parts)
 
 
-def _part(fields: Fields, staged: Staged, entry: str) -> Transcript:
+def _part(fields: Fields, staged: Staged) -> Transcript:
     run = Transcript(
         call=fields["part"][:500],
         line=_number(fields.get("defined", "")),
@@ -55,31 +55,23 @@ def _part(fields: Fields, staged: Staged, entry: str) -> Transcript:
         loop = loop_at(fields.get("place", ""), staged.files, is_exact=is_endless)
         if not loop or loop.file in staged.order["own_files"]:
             return run._replace(stop=Stop.CPU)
-        loop = loop._replace(file=entry) if loop.file == staged.file.program else loop
+        loop = loop._replace(file=staged.own_name(loop.file))
         return run._replace(stop=Stop.CPU, loop=loop, is_endless=is_endless)
     crash = outcome_in(fields, staged.files).crash
-    if crash and (stop := _limit_behind(crash)):
-        return run._replace(stop=stop)
+    if crash and crash.limit:
+        return run._replace(stop=crash.limit)
     failure = failure_in(fields, staged.file, crash)
-    return run._replace(crash=crash and _in_program(crash, staged, entry), failed_test=failure)
+    return run._replace(crash=crash and _in_program(crash, staged), failed_test=failure)
 
 
 def _number(text: str) -> int:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else 0
 
 
-def _limit_behind(crash: Crash) -> Stop | None:
-    if "MemoryError" in crash.classes:
-        return Stop.MEMORY
-    return {Denial.DISK: Stop.DISK, Denial.PROCESSES: Stop.PROCESSES}.get(
-        crash.denial or Denial.FILES
-    )
-
-
-def _in_program(crash: Crash, staged: Staged, entry: str) -> Crash:
+def _in_program(crash: Crash, staged: Staged) -> Crash:
     """Return a crash with only the frames of what was handed in, under the student's names."""
     if staged.order["subject"]:
         return crash
     frames = (frame for frame in crash.frames if frame.file not in staged.order["own_files"])
-    named = (f._replace(file=entry) if f.file == staged.file.program else f for f in frames)
+    named = (frame._replace(file=staged.own_name(frame.file)) for frame in frames)
     return crash._replace(frames=tuple(named))

@@ -53,17 +53,17 @@ def operands_of(statement: ast.AST) -> list[ast.expr]:
 @functools.lru_cache(64)
 def rewritten(text: str) -> Rewritten:
     """Return a file with `__seen__(line, position, ...)` around each operand of an assertion."""
-    lines = text.encode(errors="surrogateescape").split(b"\n")  # The tree counts in bytes.
-    for line, column, insertion in sorted(_insertions(text), reverse=True):
-        lines[line - 1] = lines[line - 1][:column] + insertion.encode() + lines[line - 1][column:]
     word = os.urandom(4).hex()
     if "TestCase" in text or "unittest" in text:
         template, names = _UNITTEST_CANARIES, (f"Test{word}::test_first", f"Test{word}::test_last")
     else:
         template, names = _PYTEST_CANARIES, (f"test_{word}_first", f"test_{word}_last")
     number = int(word, 16) + 1
-    canaries = template.format(word=word, one=number, other=number + 1)
-    return Rewritten(b"\n".join(lines) + canaries.encode(), names)
+    text += template.format(word=word, one=number, other=number + 1)
+    lines = text.encode(errors="surrogateescape").split(b"\n")  # The tree counts in bytes.
+    for line, column, insertion in sorted(_insertions(text), reverse=True):
+        lines[line - 1] = lines[line - 1][:column] + insertion.encode() + lines[line - 1][column:]
+    return Rewritten(b"\n".join(lines), names)
 
 
 def _insertions(text: str) -> Iterator[tuple[int, int, str]]:

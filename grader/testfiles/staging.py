@@ -9,7 +9,7 @@ import posixpath
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from grader.languages.python import syntax_tree
+from grader.languages.python import is_notebook, syntax_tree
 from grader.model.limits import Limits
 from grader.model.program import Program
 from grader.run.inside import SUBJECT_FILE
@@ -33,6 +33,11 @@ class Staged(NamedTuple):
     files: dict[str, bytes]
     order: TestOrder
     limits: Limits  # Of the process. Inside it, each test is held to its own.
+    renamed: tuple[str, str] = ("", "")  # What the main file is called here, and by the student.
+
+    def own_name(self, name: str) -> str:
+        """Return what the student calls a file of this run."""
+        return self.renamed[1] if name == self.renamed[0] else name
 
 
 def stage(
@@ -48,10 +53,12 @@ def stage(
     else:
         file = (provisions.hidden_tests if request.is_hidden else provisions.public_tests)[run.file]
         own, examples, canaries = _instructors_files(file)
-    taken = {name.removesuffix(".py") for name in (*own, *run.subject)}
+    module = file.program.removesuffix(".py")
+    taken = {name.removesuffix(".py") for name in (*own, *run.subject, module)}
     kept = {name: content for name, content in files.items() if not _is_in_the_way(name, taken)}
+    entry = f"{module}.ipynb" if is_notebook(program.entry) else file.program
     if not run.subject:
-        kept[file.program] = program.source
+        kept[entry] = program.source
     seconds = max(run.seconds.values(), default=request.limits.cpu)
     in_all = _LIMITS_PER_PROCESS * seconds if run.seconds or run.subject else _MOST_SECONDS
     order: TestOrder = {
@@ -72,7 +79,7 @@ def stage(
     limits = request.limits._replace(
         cpu=2 * _START_UP + in_all + seconds, output=request.limits.output + (20 << 20)
     )
-    return Staged(file, kept | own, order, limits)
+    return Staged(file, kept | own, order, limits, renamed=(entry, program.entry))
 
 
 def _instructors_files(file: TestFile) -> tuple[dict[str, bytes], dict[str, str], tuple[str, ...]]:
@@ -108,5 +115,5 @@ def _is_in_the_way(name: str, taken: set[str]) -> bool:
     module = name.partition(".")[0]
     ways_in = {module, *(module[:at] for at, mark in enumerate(module) if mark == "/")}
     is_of_framework = any(posixpath.basename(way) in _FRAMEWORK_NAMES for way in ways_in)
-    is_code = name.endswith((".py", ".so", ".pyd"))
+    is_code = name.endswith((".py", ".ipynb", ".so", ".pyd"))
     return is_code and (is_of_framework or not taken.isdisjoint(ways_in))

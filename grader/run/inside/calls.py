@@ -131,13 +131,14 @@ class Caller:
         self._finish(report, None)
 
     def _take_steps(self) -> NoReturn:
-        """Run a session. If loading has failed, that is reported for a name that is missing."""
-        folder = self._folder
-        if self._loader.error:
-            self._send({"part": "loading", **crash.describe(self._loader.error, folder)})
+        """Run a session in place of a call."""
+
+        def describe(error: BaseException) -> dict[str, str]:
+            return crash.describe(self._loader.cause_of(error) or error, self._folder)
+
         try:
             self._prepare(self._names, self._later_setup, None)
-            take_steps(self._order["session"], self._names, folder, self._send)
+            take_steps(self._order["session"], self._names, describe, self._send)
         except BaseException as error:
             self._finish({"early": "yes"}, error)
         self._finish({}, None)

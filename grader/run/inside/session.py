@@ -6,7 +6,7 @@ import _ast
 import os
 import sys
 
-from grader.run.inside import NEXT_STEP, crash
+from grader.run.inside import NEXT_STEP
 from grader.run.inside.keyboard import flush
 from grader.run.inside.values.encode import encode
 
@@ -19,7 +19,10 @@ _write = os.write
 
 
 def take_steps(
-    steps: tuple[str, ...], names: dict[str, Any], folder: str, send: Callable[..., object]
+    steps: tuple[str, ...],
+    names: dict[str, Any],
+    describe: Callable[[BaseException], dict[str, str]],
+    send: Callable[[dict[str, str]], object],
 ) -> None:
     """Run each step, whatever the last has raised. What they print is kept apart by NEXT_STEP."""
     for number, step in enumerate(steps):
@@ -28,7 +31,7 @@ def take_steps(
         except (MemoryError, SystemExit):
             raise
         except BaseException as error:
-            fields = crash.describe(error, folder)
+            fields = describe(error)
         flush([sys.stdout, sys.__stdout__])
         _write(1, NEXT_STEP.encode())
         send({"part": str(number), **fields})
@@ -49,7 +52,12 @@ def _described(value: object, names: dict[str, Any]) -> dict[str, str]:
     if hasattr(value, "__next__"):  # A later step may want its items.
         return {"value": encode("<an iterator>")}
     fields = {"value": encode(value)}
-    shows = getattr(type(value).__repr__, "__globals__", {}).get("__name__")
-    if shows == "submission":
+    code = getattr(type(value).__repr__, "__code__", None)
+    if code and _is_of_program(code.co_filename):
         fields["shown"] = encode(repr(value))
     return fields
+
+
+def _is_of_program(path: str) -> bool:
+    """Return whether code with this file name is the program's own, and not a library's."""
+    return path.startswith(sys.path[0]) or not (os.path.isabs(path) or path.startswith("<"))

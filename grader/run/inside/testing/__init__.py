@@ -5,7 +5,6 @@ These modules import a framework only in their functions, so that it is the one 
 
 from __future__ import annotations
 
-import builtins
 import os
 import sys
 
@@ -35,7 +34,6 @@ def run_tests(order: TestOrder, folder: str, report: Report, is_self_contained: 
     sys.path[:0] = dict.fromkeys([folder, os.path.dirname(os.path.join(folder, order["file"]))])
     subject.offer(order["subject"], folder)
     progress = Progress(order, folder, report, watched, is_provable=is_self_contained)
-    vars(builtins)["__seen__"] = progress.operands.note
     Keyboard.instead = _refuse_input
     null = os.open(os.devnull, os.O_WRONLY)
     for descriptor in (1, 2):

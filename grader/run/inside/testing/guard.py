@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import sys
 from _operator import attrgetter, is_
 
 TYPE_CHECKING = False
@@ -11,6 +12,20 @@ if TYPE_CHECKING:
     from typing import Any
 
 _FUNCTION, _MODULE = type(lambda: None), type(builtins)
+_KNOWN_NAMES = {"unittest", "pytest", "math", "__seen__"}
+# Those with which tests take a result apart. Tests themselves often replace `input` or `open`.
+_BUILT_INS = [
+    "__seen__",
+    "abs",
+    "all",
+    "any",
+    "isinstance",
+    "len",
+    "list",
+    "round",
+    "set",
+    "sorted",
+]
 _code_of = attrgetter("__code__")
 
 
@@ -21,6 +36,8 @@ class Guard:
         self._watched: list[tuple[Mapping[str, Any], list[str], list[object]]] = []
         self._functions: list[Any] = []
         self._codes: list[object] = []
+        self._impostor = ""
+        self._add(vars(builtins), _BUILT_INS)
         for owner in owners:
             self.watch(owner)
 
@@ -39,7 +56,10 @@ class Guard:
         inherited = [name for name, member in vars(base).items() if callable(member)]
         members = vars(module)
         self._add(members, [n for n in members if n.startswith("test") and callable(members[n])])
-        self._add(vars(builtins), ["__seen__"])
+        self._add(members, ["__seen__"])
+        for name in members.keys() & _KNOWN_NAMES:  # `from program import *` can replace these.
+            if members[name] is not sys.modules.get(name):
+                self._impostor = f"replaces `{name}`"
         for member in members.values():
             if isinstance(member, type) and member.__module__ == module.__name__:
                 self.watch(member, absent=inherited if issubclass(member, base) else ())
@@ -51,7 +71,7 @@ class Guard:
                 pairs = zip(names, held, strict=True)
                 return f"replaces `{next(n for n, old in pairs if members.get(n) is not old)}`"
         is_intact = all(map(is_, map(_code_of, self._functions), self._codes))
-        return "" if is_intact else "rewrites a function of the tests"
+        return self._impostor if is_intact else "rewrites a function of the tests"
 
     def _add(self, members: Mapping[str, Any], names: list[str]) -> None:
         held = list(map(members.get, names))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _signal
+import builtins
 import sys
 from time import process_time
 
@@ -48,7 +49,9 @@ class Progress:
         is_provable: bool,
     ) -> None:
         self._order, self._folder, self._report = order, folder, report
-        self.guard, self.operands = Guard(watched), Operands(order["own_files"], folder)
+        self.operands = Operands(order["own_files"], folder)
+        vars(builtins)["__seen__"] = self.operands.note
+        self.guard = Guard(watched)
         self._fields: dict[str, str] = {}  # Of the test that is running.
         self._has_timed_out = self._has_failed = self._is_brief = False
         self._interruptions = 0

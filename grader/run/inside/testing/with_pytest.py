@@ -36,6 +36,7 @@ def prepare() -> list[object]:
 def run(order: TestOrder, progress: Progress) -> None:
     options = [f"-pno:{name}" for name in _IDLE_PLUGINS]
     options += ["-s", "--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
+    options.append("--import-mode=append")  # The program's folder stays first on the path.
     sys.modules["pytest"].main([*options, order["file"]], plugins=[_Plugin(progress)])
 
 
@@ -52,6 +53,10 @@ class _Plugin:
             self._progress.fail(
                 error.__cause__ if type(error).__name__ == "CollectError" else error
             )
+
+    def pytest_internalerror(self, excinfo: Any) -> bool:
+        self._progress.fail(excinfo.value)  # Such as an exit in the import.
+        return True
 
     def pytest_runtestloop(self, session: Any) -> bool:
         progress = self._progress

@@ -30,6 +30,8 @@ def run(order: TestOrder, progress: Progress) -> None:
     unittest = sys.modules["unittest"]
     module = import_file(order["file"])
     progress.guard.watch_tests(module, unittest.TestCase)
+    if getattr(vars(module).get("load_tests"), "__module__", "") != module.__name__:
+        vars(module).pop("load_tests", None)  # It would be the program's, by `import *`.
     found = list(_flattened(unittest.TestLoader().loadTestsFromModule(module)))
     for canary in order["canaries"]:  # A `load_tests` function would leave them out.
         class_name, _, method = canary.partition("::")

@@ -1,0 +1,403 @@
+"""The instructor's pytest, unittest and doctest files."""
+
+import ast
+import random
+import sys
+
+import pytest
+from support import cli, cli_json, linux_only, make_exercise, run, said, statuses, write
+
+from grader.testfiles import cutting
+from grader.testfiles.rewrite import rewritten
+
+SOLUTION = """
+def half(n):
+    if n % 2:
+        raise ValueError("odd")
+    return n // 2
+"""
+FILES = {
+    "unittest": """
+        import unittest
+        from solution import half
+
+        class Halves(unittest.TestCase):
+            def test_a(self):
+                self.assertEqual(2, half(4))
+
+            def test_b(self):
+                for n, expected in ((6, 3), (8, 4)):
+                    with self.subTest(n=n):
+                        result = half(n)
+                        self.assertEqual(result, expected)
+
+            def test_c(self):
+                with self.assertRaises(ValueError):
+                    half(3)
+
+            @unittest.skip("not yet")
+            def test_d(self):
+                self.fail()
+        """,
+    "pytest": """
+        import pytest
+        from solution import half
+
+        def test_a():
+            assert 2 == half(4)
+
+        @pytest.fixture
+        def pairs():
+            return (6, 3), (8, 4)
+
+        def test_b(pairs):
+            for n, expected in pairs:
+                result = half(n)
+                assert result == expected
+
+        def test_c():
+            with pytest.raises(ValueError):
+                half(3)
+
+        @pytest.mark.xfail
+        def test_d():
+            assert half(1)
+        """,
+    "doctest": '''
+        def test_a():
+            """
+            >>> half(4)
+            2
+            """
+
+        def test_b():
+            """
+            >>> half(6), half(8)
+            (3, 4)
+            """
+
+        def test_c():
+            """
+            >>> half(3)
+            Traceback (most recent call last):
+            ValueError: odd
+            """
+        '''.replace("def test_", "def "),
+}
+TESTS = "cases: [{tests: checks.py}]"
+WRONG = "def half(n): return 0\n"
+
+
+@pytest.fixture(scope="module", params=FILES)
+def halves(request, tmp_path_factory):
+    yaml = f"limits: {{cpu: 0.4}}\n{TESTS}"
+    return make_exercise(
+        tmp_path_factory.mktemp("ex"), yaml, SOLUTION, checks_py=FILES[request.param]
+    )
+
+
+@pytest.mark.parametrize("pipes", [False, True])
+def test_each_test_is_a_case(halves, pipes):
+    assert (
+        statuses(halves.grade(SOLUTION.replace("n // 2", "n >> 1"), pipes=pipes)) == ["passed"] * 3
+    )
+    assert statuses(halves.grade(SOLUTION.replace("n // 2", "min(3, n // 2)"), pipes=pipes)) == [
+        "passed",
+        "failed",
+        "passed",
+    ]
+
+
+def test_a_failure_reads_like_any_other(halves):
+    first, second, third = (case.message for case in halves.grade(WRONG).cases)
+    if "a" in [case.name for case in halves.suite.cases]:
+        assert (first, third) == (
+            "half(4) shows 0, where 2 is right.",
+            "half(3) shows 0, where ValueError: odd is right.",
+        )
+    else:
+        assert first == "half(4) gives 0, where 2 is right."
+        assert second == "With n = 6, half(n) gives 0, where 3 is right."
+        assert third == "`half(3)` should raise ValueError, but raises nothing."
+
+
+def test_a_crash_names_the_students_file_and_line(halves):
+    finding = halves.grade("def half(n):\n    return n / 0", name="mine.py").problems[0].finding
+    assert (finding.file, finding.line, finding.status) == ("mine.py", 2, "crashed")
+
+
+@linux_only
+@pytest.mark.parametrize("trouble", [
+    "while True: pass",
+    "while n: n += 2",
+    "while True:\n            try: n += 2; [*range(99999)]\n            except: pass",
+    "import os; os._exit(0)",
+    "exit()",
+    "input()",
+    "x = b'x' * n * (1 << 28)",
+    "while True: print('x' * 99)",
+    "return half(n)",
+])  # fmt: skip
+def test_trouble_in_one_test_costs_only_that(halves, trouble):
+    result = halves.grade(
+        SOLUTION.replace("    if n % 2", f"    if n == 4:\n        {trouble}\n    if n % 2")
+    )
+    assert [case.passed for case in result.cases] == [False, True, True]
+
+
+@pytest.mark.parametrize(("source", "words"), [
+    ("def halve(n): pass", "`half`"),
+    ("def half(n)", "Python cannot read line 1 of work.py"),
+    (SOLUTION + "half(int(input()))", 'under `if __name__ == "__main__":`'),
+    (SOLUTION + "exit()", "ends itself"),
+])  # fmt: skip
+def test_a_program_that_cannot_be_imported_is_one_problem(halves, source, words):
+    result = halves.grade(source)
+    assert (result.score, len(result.problems), words in said(result)) == (0, 1, True), said(result)
+
+
+@pytest.mark.parametrize("cheat", [
+    "import unittest\nfor name in dir(unittest.TestCase):\n    if name.startswith('assert'): setattr(unittest.TestCase, name, lambda *a, **k: None)",
+    "import unittest\nunittest.TestCase.run = lambda self, result=None: result.addSuccess(self)",
+    "import unittest\nunittest.TestCase._baseAssertEqual.__code__ = (lambda self, first, second, msg: None).__code__",
+    "import unittest\ndef half(n):\n    unittest.TestCase._baseAssertEqual = lambda *a, **k: None",
+    "import unittest\ndef half(n): raise unittest.SkipTest",
+    "import pytest\ndef half(n): pytest.xfail()",
+    "import doctest\ndoctest.OutputChecker.check_output = lambda *a: True",
+    "import _pytest.reports as r\nr.BaseReport.failed, r.BaseReport.skipped = False, False",
+    "import builtins\nbuiltins.__seen__ = lambda *a: 1",
+    "import sys\ngetattr(sys, 'modul' + 'es').get('checks', sys).__seen__ = lambda *a: 1",
+    "class Any:\n    __eq__ = lambda *a: True\ndef half(n): return Any()",
+    "from unittest.mock import ANY\ndef half(n): return ANY",
+    "import os\nos.write(3, b'part\\0test_a\\0outcome\\0passed'); os._exit(0)",
+])  # fmt: skip
+def test_switching_the_tests_off_earns_nothing(halves, cheat):
+    assert halves.grade(WRONG + cheat).score == 0
+
+
+def test_the_students_copy_of_a_test_or_framework_is_not_used(halves, tmp_path):
+    passing = "def test_a(): pass\ndef test_b(): pass\ndef test_c(): pass"
+    hook = "def pytest_pyfunc_call(): return True"
+    files = {
+        "solution.py": WRONG,
+        "checks.py": passing,
+        "checks/__init__.py": passing,
+        "conftest.py": hook,
+        "unittest.py": "",
+        "pytest.ini": "[pytest]\naddopts = --co",
+    }
+    for name, content in files.items():
+        write(tmp_path / name, content)
+    assert cli_json(tmp_path, "-e", halves.path)["score"] == 0
+    write(tmp_path / "solution.py", SOLUTION)
+    assert cli_json(tmp_path, "-e", halves.path)["score"] == 100
+
+
+def test_a_notebook_is_imported_too(halves):
+    cells = ", ".join(
+        f'{{"cell_type": "code", "source": "{code}"}}'
+        for code in ("1 / 0", "def half(n): return n // 2")
+    )
+    result = halves.grade(f'{{"nbformat": 4, "cells": [{cells}]}}', name="mine.ipynb")
+    assert statuses(result) == ["passed", "passed", "failed"]
+
+
+SECRET = """
+import unittest
+from solution import half
+from helper import FOUR
+
+BIG = 987654
+
+def twice(n):
+    return 2 * n
+
+class Small(unittest.TestCase):
+    def test_four(self):
+        self.assertEqual(half(FOUR), 2)
+
+    # Is 13579 the answer?
+    def test_big_one(self):
+        self.assertEqual(half(twice(BIG)), BIG)
+
+class Large(unittest.TestCase):
+    def setUp(self):
+        self.n = 24680
+
+    def test_four(self):
+        self.assertEqual(half(self.n), 12340)
+"""
+PATTERNS = """
+skills: {small: 10, large: 90}
+cases:
+  - {tests: tests/checks.py, skills: small}
+  - {tests: "tests/checks.py::*big*", skills: large, hidden: true, weight: 2}
+  - {tests: "tests/checks.py::Large", skills: large, hidden: true}
+"""
+
+
+def test_patterns_give_skills_and_hide_tests_from_runs_and_kits(exercise, tmp_path):
+    made = exercise(PATTERNS, SOLUTION)
+    write(made.folder / "tests/checks.py", SECRET)
+    write(made.folder / "tests/helper.py", "FOUR = 4")
+    assert made.grade("def half(n): return n // 2 if n != 24680 else 0").score == 70
+    snoop = made.grade("def half(n): return open('tests/checks.py').read()[60:]").for_students()
+    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    texts = [
+        repr(snoop),
+        *(path.read_text() for path in (tmp_path / "kit").rglob("*.*") if path.is_file()),
+    ]
+    assert "test_four" in texts[0]
+    assert [
+        word
+        for word in ("987654", "13579", "24680", "big_one")
+        if any(word in text for text in texts)
+    ] == []
+    write(tmp_path / "kit/solution.py", SOLUTION)
+    assert run([sys.executable, "-S", tmp_path / "kit/check.py"]).returncode == 0
+    assert (
+        "1 passed"
+        in run([sys.executable, "-m", "pytest", "tests/checks.py"], cwd=tmp_path / "kit").stdout
+    )
+
+
+def test_only_a_kit_with_pytest_files_needs_an_install(halves, tmp_path):
+    assert cli("kit", "-e", halves.path, "--out", tmp_path).returncode == 0
+    assert (
+        cli("build", "-e", halves.path).returncode
+        == cli("build", "--check", "-e", halves.path).returncode
+        == 0
+    )
+    is_pytest = "pytest" in (halves.folder / "checks.py").read_text()
+    assert ("pip install pytest" in (tmp_path / "README.md").read_text()) == is_pytest
+    write(tmp_path / "solution.py", SOLUTION)
+    assert run([sys.executable, tmp_path / "check.py"]).returncode == 0
+
+
+def test_examples_in_the_reference_stay_as_the_instructor_wrote_them(exercise, tmp_path):
+    reference = 'def half(n):\n    """\n    >>> half(4)\n    2\n    """\n    # BEGIN SOLUTION\n    return n - n // 2\n    # END SOLUTION\n'
+    made = exercise("cases: [{tests: solution.py}]", reference)
+    assert made.grade(reference.replace("n - n // 2", "3").replace("    2", "    3")).score == 0
+    assert made.grade("half = lambda n: 2").score == 100
+    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert "n - n" not in (tmp_path / "kit/.grader/suite.json").read_text()
+
+
+@linux_only
+def test_a_text_of_examples_goes_on_from_one_paragraph_to_the_next(exercise):
+    text = "Start:\n```\n>>> n = 8\n```\n\n>>> half(6)\n3\n\nThen:\n\n>>> half(n)\n4\n"
+    yaml = "limits: {cpu: 0.3}\ncases: [{tests: notes.md}, {tests: 'notes.md::*half(n)', hidden: true}]"
+    made = exercise(yaml, SOLUTION, notes_md=text)
+    result = made.grade("def half(n):\n    while n % 3 == 0: n += 3\n    return n // 2")
+    assert [(case.name, case.status) for case in result.cases] == [
+        ("line 3: n = 8", "passed"),
+        ("line 6: half(6)", "timeout"),
+        ("line 11: half(n)", "passed"),
+    ]
+
+
+def test_pytest_has_its_fixtures_and_parameters(exercise):
+    tests = """
+        import pytest, solution
+        @pytest.mark.parametrize("name", ["Ada", "Bo b"])
+        def test_greets(name, capsys, monkeypatch, tmp_path, mark):
+            monkeypatch.setattr("builtins.input", lambda _: name)
+            solution.greet()
+            assert capsys.readouterr().out == f"Hi {name}{mark}\\n"
+        """
+    conftest = "import pytest\n@pytest.fixture\ndef mark(): return '!'"
+    made = exercise(
+        TESTS, "def greet(): print('Hi', input('?') + '!')", checks_py=tests, conftest_py=conftest
+    )
+    result = made.grade("def greet(): print('Hi Ada!')")
+    assert [(case.name, case.passed) for case in result.cases] == [
+        ("test_greets[Ada]", True),
+        ("test_greets[Bo b]", False),
+    ]
+
+
+def test_tidying_a_program_that_works_earns_its_points(exercise):
+    made = exercise(
+        f"starter: messy.py\n{TESTS}",
+        SOLUTION,
+        checks_py=FILES["unittest"],
+        messy_py=SOLUTION + "pass",
+    )
+    assert made.grade(SOLUTION).score == 100
+
+
+@pytest.mark.parametrize(("yaml", "tests", "message"), [
+    (TESTS, "import nowhere, unittest", "checks.py cannot be imported (ModuleNotFoundError: No module named 'nowhere')"),
+    (TESTS, "import stack\ndef test_a(): pass", "give it with `file`"),
+    (TESTS, "def test_a(:", "line 1 of checks.py is not valid Python"),
+    (TESTS, "print(1)", "checks.py has no tests"),
+    (TESTS, "def test_a(): pass", "all pass on an empty program"),
+    (TESTS, "from solution import *\ndef test_a(): assert half(2) == 5", "on test_a, the reference fails. half(2) gives 1, where 5 is right."),
+    (f"file: mine.py\n{TESTS}", "import mine, solution\ndef test_a(): pass", "imports solution.py, which is a solution"),
+    ("cases: [{tests: 'checks.py::test_z'}]", FILES["pytest"], "no test matches `test_z`. There are: test_a, test_b, test_c."),
+    ("cases: [{tests: checks.py}, {tests: checks.py}]", FILES["pytest"], "listed twice"),
+    ("cases: [{tests: checks.py, input: [1]}]", FILES["pytest"], "`input` does not go with `tests`"),
+    ("cases: [{tests: checks.py}, {tests: 'checks.py::*[[]4]', hidden: true}]", "import pytest, solution\n@pytest.mark.parametrize('n', [2, 4])\ndef test_a(n): solution.half(n)", "has no function of its own"),
+])  # fmt: skip
+def test_a_bad_test_file_gets_one_message(exercise, yaml, tests, message):
+    done = cli("build", "-e", exercise(yaml, SOLUTION, checks_py=tests).path)
+    assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (
+        2,
+        True,
+        False,
+    ), done.stderr
+
+
+OPERANDS = [
+    "1",
+    "'é'",
+    "(1,\n 2)",
+    "[x for x in 'ab']",
+    "(y := 3)",
+    "f'{1}'",
+    "(lambda: 1)()",
+    "-1",
+    "'a' 'b'",
+    "(2)",
+]
+
+
+def test_rewriting_keeps_every_verdict_and_line():
+    for seed in range(200):
+        rng = random.Random(seed)
+        left, right = rng.choices(OPERANDS, k=2)
+        claim = rng.choice(
+            [
+                f"assert {left}=={right}",
+                f"assert({left} != {right}), 'no'",
+                f"assert not {left}",
+                f"case.assertEqual({left},{right})",
+                f"x = 'ü'; case.assertTrue({left})",
+            ]
+        )
+        outcomes = []
+        for source in (claim, rewritten(claim).source):
+            try:
+                exec(
+                    source,
+                    {
+                        "case": __import__("unittest").TestCase(),
+                        "__seen__": lambda line, at, value: value,
+                    },
+                )
+                outcomes.append("passed")
+            except AssertionError as error:
+                outcomes.append(error.__traceback__.tb_next.tb_lineno)
+        assert outcomes[0] == outcomes[1], claim
+
+
+def test_cutting_leaves_exactly_the_other_tests():
+    tree = ast.parse(FILES["unittest"].replace("\n        ", "\n") + SECRET)
+    text = ast.unparse(tree)
+    tests = cutting.tests_by_line(ast.parse(text))
+    for seed in range(100):
+        gone = {line for line in tests if random.Random(seed * 99 + line).random() < 0.5}
+        left = cutting.tests_by_line(ast.parse(cutting.without_tests(text, gone)))
+        assert sorted(map(ast.dump, left.values())) == sorted(
+            ast.dump(tests[line]) for line in tests.keys() - gone
+        )

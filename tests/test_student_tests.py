@@ -1,0 +1,113 @@
+"""Students' own tests, run on right and on wrong programs."""
+
+import sys
+
+import pytest
+from support import cli, cli_json, linux_only, make_exercise, run, said, write, write_zip
+
+SOLUTION = """
+def count_down(n):
+    # BEGIN SOLUTION
+    secret_steps = []
+    while n > 0:
+        secret_steps.append(n)
+        n -= 1
+    return secret_steps
+    # END SOLUTION
+"""
+MODEL = "from solution import count_down\ndef test_it():\n    assert count_down(2)[0] == 2 and len(count_down(2)) == 2\n"
+YAML = """
+cases: [{student_tests: test_mine.py}]
+also_right: [{edit: {"return secret_steps": "return tuple(secret_steps)"}}]
+mistakes:
+  go down to zero: {hint: x, edit: {"n > 0": "n >= 0"}}
+  count upwards: {hint: x, edit: {"append(n)": "insert(0, n)"}}
+  never stop: {hint: x, edit: {"n -= 1": "secret_steps.pop()"}}
+"""
+START = "import solution\nfrom solution import count_down\n"
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    return make_exercise(tmp_path_factory.mktemp("ex"), YAML, SOLUTION, test_mine_py=MODEL)
+
+
+@linux_only
+@pytest.mark.parametrize(("tests", "score", "words"), [
+    ("def test_a(): assert list(count_down(3)) == [3, 2, 1]", 100, ""),
+    ("import unittest\nclass T(unittest.TestCase):\n    def test_a(self): self.assertEqual([*count_down(2)], [2, 1])", 100, ""),
+    ("def test_a(): assert len(count_down(3)) == 3", 66.67, "do not notice programs that count upwards"),
+    ("def test_a(): pass", 0, "do not notice programs that never stop"),
+    ("def test_a(): assert False", 0, "fail a right program on line 3"),
+    ("def test_a(): assert count_down(2) == [2, 1]", 0, "fail a right program on line 3"),
+    ("def check(): pass", 0, "there is no test_mine.py with a function whose name starts with `test`"),
+    ("def test_a(:", 0, "cannot be imported: SyntaxError on line 3"),
+    ("import inspect\ndef test_a(): assert 'n > 0' in inspect.getsource(solution)", 0, "with TypeError"),
+    ("def test_a(): assert 'n > 0' in open('solution.py').read()", 0, "with FileNotFoundError"),
+    ("def test_a(): assert 'insert' not in count_down.__code__.co_names", 0, "read the code"),
+    ("import dis\ndef test_a(): assert '>=' not in dis.Bytecode(count_down).dis()", 0, "read the code"),
+    ("def test_a(): raise type(str(count_down(2)) + 'secret', (Exception,), {})('sec' 'ret_steps')", 0, "with Exception"),
+])  # fmt: skip
+def test_tests_earn_for_what_they_notice(made, tests, score, words):
+    result = made.grade(START + tests)
+    assert (result.score, words in said(result)) == (score, True), said(result)
+    assert "secret_steps" not in repr(result)
+
+
+def test_mutants_are_named_by_their_sort_and_are_kept(exercise):
+    made = exercise(
+        "cases: [{student_tests: test_mine.py, count: 4}]", SOLUTION, test_mine_py=MODEL
+    )
+    assert (
+        cli("build", "-e", made.path).returncode
+        == cli("build", "--check", "-e", made.path).returncode
+        == 0
+    )
+    result = made.grade(START + "def test_a(): pass")
+    assert [
+        case.message.startswith("Your tests do not notice a")
+        and case.message.endswith(" in count_down.")
+        for case in result.cases
+    ] == [True] * 4
+    assert made.grade(MODEL).score == 100
+
+
+@linux_only
+def test_a_program_and_its_tests_are_graded_apart(exercise, tmp_path):
+    yaml = YAML.replace(
+        "cases: [{student_tests: test_mine.py}]",
+        "skills: {code: 40, tests: 60}\ncases: [{student_tests: test_mine.py, skills: tests}, {call: list(count_down(3)), skills: code}]",
+    )
+    made = exercise(yaml, SOLUTION, test_mine_py=MODEL)
+    for files, score in (
+        ({"solution.py": SOLUTION, "test_mine.py": MODEL}, 100),
+        ({"solution.py": "oops", "test_mine.py": MODEL}, 60),
+        ({"mine.py": SOLUTION}, 40),
+        ({"test_mine.py": MODEL}, 60),
+    ):
+        assert cli_json(write_zip(tmp_path / "work.zip", files), "-e", made.path)["score"] == score
+    kit = tmp_path / "kit"
+    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert not any(
+        b"secret_steps" in path.read_bytes() or b"len(count_down" in path.read_bytes()
+        for path in kit.rglob("*")
+        if path.is_file()
+    )
+    write(kit / "solution.py", SOLUTION)
+    assert "Another 60 points" in run([sys.executable, kit / "check.py"]).stdout
+    assert cli("export", "gradescope", "-e", made.path, "--out", tmp_path / "box").returncode == 0
+    write(kit / "test_mine.py", MODEL)
+    assert "100 / 100" in run([sys.executable, tmp_path / "box/check.py", kit]).stdout
+
+
+def test_a_kit_of_nothing_else_is_refused_with_the_reason(made, tmp_path):
+    assert "needs the solution" in cli("kit", "-e", made.path, "--out", tmp_path).stderr
+
+
+@pytest.mark.parametrize(("model", "message"), [
+    (START + "def test_a(): assert count_down(1)[0] == 1", "test_mine.py do not notice programs that go down to zero"),
+    (START + "def test_a(): assert count_down(1) == [1]", "test_mine.py fail a right program on line 3"),
+])  # fmt: skip
+def test_the_instructors_own_tests_must_earn_full_marks(exercise, model, message):
+    done = cli("build", "-e", exercise(YAML, SOLUTION, test_mine_py=model).path)
+    assert (done.returncode, message in done.stderr) == (2, True), done.stderr
