@@ -84,6 +84,12 @@ FILES = {
             """
         '''.replace("def test_", "def "),
 }
+FILES["plain"] = (
+    FILES["pytest"]
+    .replace("@pytest.fixture", "")
+    .replace("test_b(pairs)", "test_b()")
+    .replace("in pairs", "in pairs()")
+)
 TESTS = "cases: [{tests: checks.py}]"
 WRONG = "def half(n): return 0\n"
 
@@ -313,6 +319,36 @@ def test_pytest_has_its_fixtures_and_parameters(exercise):
     assert [(case.name, case.passed) for case in result.cases] == [
         ("test_greets[Ada]", True),
         ("test_greets[Bo b]", False),
+    ]
+
+
+def test_a_file_without_fixtures_gets_the_same_parameters_as_under_pytest(exercise):
+    tests = """
+        import pytest
+        from solution import add
+
+        @pytest.mark.parametrize("a", [1, pytest.param(2, marks=pytest.mark.skip), pytest.param(3, id="x[y")])
+        @pytest.mark.parametrize(("b", "c"), [(10, (1,)), (20, (2,))])
+        def test_add(a, b, c):
+            assert add(a, b, *c) == a + b + c[0]
+
+        class TestFresh:
+            @pytest.mark.parametrize("n,", [(5,), (6,)])
+            def test_method(self, n):
+                assert not vars(self) and add(n, 0, 0) == n
+                self.used = True
+        """
+    verdicts = {}
+    for mention in ("", "# fixture"):
+        made = exercise(TESTS, "def add(*n): return sum(n)", checks_py=tests + mention)
+        result = made.grade("def add(*n): return sum(n) * (n[:2] not in [(3, 10), (6, 0)])")
+        verdicts[made.suite.provisions.public_tests["checks.py"].framework] = [
+            (c.name, c.message) for c in result.cases
+        ]
+    assert verdicts["plain"] == verdicts["pytest"]
+    assert [name for name, message in verdicts["plain"] if message] == [
+        "test_add[10-c0-x[y]",
+        "test_method[6]",
     ]
 
 

@@ -18,7 +18,7 @@ from grader.run.request import TestFile, TestRun
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
 from grader.suite.case import Case
-from grader.testfiles import cutting
+from grader.testfiles import cutting, reading
 from grader.testfiles.outcomes import IMPORT
 
 _MOST_SECONDS = 30  # For one test of the reference, unless the exercise allows more.
@@ -54,14 +54,21 @@ def listing_of(
         with suite.sandbox() as sandbox:
             return _Trial(file, case, origin, suite, sandbox).listing(exercise.reference)
 
-    is_ordered, *rows = map(json.loads, generated.kept(f"tests {digest.hexdigest()[:32]}", make))
+    (is_ordered, plain), *rows = map(
+        json.loads, generated.kept(f"tests {digest.hexdigest()[:32]}", make)
+    )
     if file.framework == "doctest":
         tests = [Listed(n, line, seconds, _code_in(file.examples[n])) for n, line, seconds in rows]
     else:
         lines, functions = file.text.split("\n"), cutting.tests_by_line(ast.parse(file.text))
         bodies = {line: cutting.body_of(function, lines) for line, function in functions.items()}
         tests = [Listed(name, line, seconds, bodies.get(line, "")) for name, line, seconds in rows]
+    file = _as_plain(file, plain) if plain else file
     return file._replace(is_ordered=is_ordered), tests
+
+
+def _as_plain(file: TestFile, names: list[str]) -> TestFile:
+    return file._replace(framework="plain", listed=tuple(names))
 
 
 def _limit_for(seconds: float) -> int:
@@ -86,7 +93,10 @@ class _Trial:
         self._case = case._replace(limits=limits, hidden=False, inputs=inputs)
 
     def listing(self, reference: Program) -> tuple[str, ...]:
-        """Return as JSON whether the order of the tests matters, and then a row for each."""
+        """Return as JSON a row of facts about the file, and then a row for each test.
+
+        The facts are whether the order of the tests matters, and if the file is plain, all of them.
+        """
         whole = self._run(reference)
         for part in whole.parts:
             if not (part.value or (part.failed_test and part.failed_test.is_skipped and part.call)):
@@ -101,8 +111,24 @@ class _Trial:
             fault = f"the tests of {self._file.name} all pass on an empty program.{self._advice()}"
             self._entry.fail("tests", fault)
         is_ordered = self._passes(reference, backwards=True) < len(passed)
+        names = [part.call for part in whole.parts]
+        facts = is_ordered, names if self._is_plain(reference, names, passed) else []
         rows = ([part.call, part.line, _limit_for(part.cpu_seconds)] for part in passed)
-        return tuple(map(json.dumps, (is_ordered, *rows)))
+        return tuple(map(json.dumps, (facts, *rows)))
+
+    def _is_plain(self, reference: Program, names: list[str], passed: list[Transcript]) -> bool:
+        """Return whether it is a pytest file whose tests pass as well when they are just called."""
+        file = self._file
+        texts = (file.text, *(text.decode(errors="replace") for text in file.helpers.values()))
+        has_conftest = any(name.endswith("conftest.py") for name in file.helpers)
+        if file.framework != "pytest" or has_conftest or reading.needs_pytest_to_run(texts):
+            return False
+        tests = FrozenMap({file.name: _as_plain(file, names)})
+        suite = self._suite._replace(provisions=self._suite.provisions._replace(public_tests=tests))
+        wanted = FrozenMap((part.call, self._case.limits.cpu) for part in passed)
+        request = self._case.request()._replace(tests=TestRun(file.name, wanted))
+        parts = suite.runner(reference, self._sandbox).run(self._sandbox, request).parts
+        return [part.call for part in parts if part.value] == list(wanted)
 
     def _run(self, program: Program, *, backwards: bool = False) -> Transcript:
         tests = TestRun(self._file.name, backwards=backwards)

@@ -11,9 +11,11 @@ from grader.exercise.model import Exercise, Generated, Origin
 from grader.exercise.test_files import read_test_file
 from grader.exercise.test_listing import Listed, listing_of
 from grader.kinds.test import Test
+from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.model.requirement import canonical, parse
+from grader.run.inside import LIBRARIES
 from grader.run.request import TestFile
 from grader.suite.case import Case
 from grader.testfiles import cutting
@@ -22,6 +24,7 @@ _Placed = tuple[Case, Origin]
 # What to load in advance for each framework.
 MODULES_OF = {
     "unittest": ("unittest",),
+    "plain": ("unittest",),
     "doctest": ("unittest", "doctest"),
     "pytest": ("unittest", "pytest", "_pytest.unittest", "_pytest.skipping", "_pytest.warnings"),
 }
@@ -42,11 +45,9 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
         file = read_test_file(origin.entry, first.kind.subject, exercise, folder)
         if file.name in hidden:
             origin.entry.fail("tests", f"two test files are called {file.name}.")
-        libraries |= dict.fromkeys(MODULES_OF[file.framework])
-        if file.framework == "pytest":
-            suite = suite._replace(requires=with_pytest(suite.requires))
-            exercise = exercise._replace(suite=suite)
-        file, tests = listing_of(file, first, origin, exercise, tuple(libraries), generated)
+        to_list = (*libraries, *MODULES_OF[file.framework])
+        file, tests = listing_of(file, first, origin, exercise, to_list, generated)
+        libraries |= dict.fromkeys(_modules_for(file))
         owners = _owners(tests, claims, file)
         for test, (case, own_origin) in owners.items():
             made.setdefault(own_origin, []).append(_case_for(test, case, own_origin, file))
@@ -62,8 +63,20 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
         public_tests=FrozenMap(public), hidden_tests=FrozenMap(hidden), libraries=tuple(libraries)
     )
     cases = _with_own_names([case for case, _ in placed])
-    suite = suite._replace(cases=cases, provisions=provisions)
+    requires = with_pytest(suite.requires) if "pytest" in libraries else suite.requires
+    suite = suite._replace(cases=cases, provisions=provisions, requires=requires)
     return exercise._replace(suite=suite, origins=tuple(origin for _, origin in placed))
+
+
+def _modules_for(file: TestFile) -> tuple[str, ...]:
+    """Return what to load in advance: the framework, and any large library that the file uses."""
+    imported = PYTHON.imported_modules(
+        b"\n".join((file.text.encode(errors="replace"), *file.helpers.values()))
+    )
+    large = (
+        name for name in imported if name.partition(".")[0] in (*LIBRARIES, "pytest", "unittest")
+    )
+    return *MODULES_OF[file.framework], *sorted(large)
 
 
 def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
@@ -152,4 +165,7 @@ def _with_only(
                 f"{test.name} is hidden or left out, but it has no function of its own in "
                 f"{file.name} that could be kept from students. Move it into one.",
             )
-    return file._replace(text=cutting.without_tests(file.text, defined.keys() - kept))
+    functions = {name.partition("[")[0] for name in names}
+    listed = tuple(name for name in file.listed if name.partition("[")[0] in functions)
+    text = cutting.without_tests(file.text, defined.keys() - kept)
+    return file._replace(text=text, listed=listed)

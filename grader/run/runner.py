@@ -19,7 +19,7 @@ from grader.run.python_source import PythonSource
 from grader.run.request import Provisions, Request, Script
 from grader.run.responder import ScriptedResponder
 from grader.run.sandbox import Sandbox
-from grader.run.seam import Job, Launcher, PythonJob
+from grader.run.seam import Job, PythonJob
 from grader.run.toolchain import locate
 
 if TYPE_CHECKING:
@@ -67,10 +67,9 @@ class Runner:
         if self.program.language.reads_ahead:
             request.responder.allow_reading_to_end()
         files = self._files_for(request)
-        launcher = sandbox.launcher(self.program.language, is_hidden=request.is_hidden)
         if request.tests:
-            return self._run_tests(launcher, request, files)
-        run, parts = self._run_in_scratch(launcher, request, self._job(request), files)
+            return self._run_tests(sandbox, request, files)
+        run, parts = self._run_in_scratch(sandbox, request, self._job(request), files)
         if not request.script:
             return run
         if request.script.session:
@@ -99,22 +98,21 @@ class Runner:
             return [], BATCH_VOID
         return reports, how
 
-    def _run_tests(
-        self, launcher: Launcher, request: Request, files: dict[str, bytes]
-    ) -> Transcript:
+    def _run_tests(self, sandbox: Sandbox, request: Request, files: dict[str, bytes]) -> Transcript:
         """Return the run of the process, with a part for each test that it has settled."""
         from grader.testfiles.outcomes import parts_of
         from grader.testfiles.staging import stage
 
         staged = stage(self.program, files, self._provisions, request)
         job = self._job(request._replace(limits=staged.limits), tests=staged.order)
-        whole, messages = self._run_in_scratch(launcher, request, job, staged.files)
+        whole, messages = self._run_in_scratch(sandbox, request, job, staged.files)
         return whole._replace(parts=parts_of(messages, staged))
 
     def _run_in_scratch(
-        self, launcher: Launcher, request: Request, job: Job, files: dict[str, bytes]
+        self, sandbox: Sandbox, request: Request, job: Job, files: dict[str, bytes]
     ) -> tuple[Transcript, tuple[Fields, ...]]:
         """Run a job among these files, and add to its transcript those that it is to write."""
+        launcher = sandbox.launcher(self.program.language, is_hidden=request.is_hidden)
         with scratch.holding(launcher.scratch, files) as folder:
             run, report = launching.launch(
                 self.program.language, launcher, job, request.responder, files

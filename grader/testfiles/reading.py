@@ -4,9 +4,26 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+# A test that takes a fixture of pytest's own is found by trying it.
+_BEYOND_PLAIN = (
+    r"fixture|pytest_\w|pytestmark|filterwarnings|indirect|\basync\b|\b(setup|teardown)_?\w*\s*\("
+    r"|(setUp|tearDown)Module|load_tests"
+)
+# The plugins of pytest that a file needs only if it has one of these words.
+_PLUGINS = {
+    **dict.fromkeys((
+        "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "stepwise",
+        "setupplan", "terminal", "terminalprogress", "threadexception", "unraisableexception",
+    ), ()),
+    "capture": (b"capsys", b"capfd", b"captee"),
+    "legacypath": (b"tmpdir", b"fspath", b"rootdir"),
+    "logging": (b"caplog",),
+    "tmpdir": (b"tmp_path", b"tmpdir"),
+    "warnings": (b"warn",),
+}  # fmt: skip
 
 
 def framework_of(tree: ast.Module) -> str:
@@ -27,6 +44,19 @@ def framework_of(tree: ast.Module) -> str:
     if "unittest" in imported or any(map(is_test, (n for node in classes for n in node.body))):
         return "unittest"
     return "doctest" if docstring_examples(tree) else ""
+
+
+def needs_pytest_to_run(texts: Iterable[str]) -> bool:
+    """Return whether a pytest file, with its helpers, may do more than have its tests called."""
+    return any(re.search(_BEYOND_PLAIN, text) for text in texts)
+
+
+def idle_plugins(sources: Iterable[bytes]) -> tuple[str, ...]:
+    """Return the plugins that a file and its helpers have no use for. Each slows every test."""
+    text = b"\n".join(sources)
+    if b"pytest_plugins" in text:  # Those may use any.
+        return tuple(name for name, words in _PLUGINS.items() if not words)
+    return tuple(name for name, words in _PLUGINS.items() if not any(w in text for w in words))
 
 
 def is_test(statement: ast.stmt) -> bool:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import importlib.util
 import marshal
 import os
 import posixpath
+import sys
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +17,7 @@ from grader.model.limits import Limits
 from grader.model.program import Program
 from grader.run.inside import SUBJECT_FILE
 from grader.run.request import Provisions, Request, TestFile, TestRun
-from grader.testfiles.reading import framework_of
+from grader.testfiles.reading import framework_of, idle_plugins
 from grader.testfiles.rewrite import rewritten
 
 if TYPE_CHECKING:
@@ -25,6 +28,7 @@ _FRAMEWORK_NAMES = {"conftest", "doctest", "pluggy", "pytest", "_pytest", "unitt
 _START_UP = 2  # Seconds of CPU time for the framework itself.
 _LIMITS_PER_PROCESS = 2  # Tests are started until it has used this many times the limit of one.
 _MOST_SECONDS = 600  # For all the tests of a file together, when they are listed.
+_UNCHECKED = 1  # The flags of such a file: see PEP 552.
 _DOCTEST_CANARY = ">>> 1 + 1\n3\n"
 
 
@@ -67,6 +71,8 @@ def stage(
         "program": file.program,
         "own_files": tuple(own),
         "examples": examples,
+        "idle_plugins": idle_plugins(program.files.values() if run.subject else own.values()),
+        "listed": file.listed,
         "subject": {name: _compiled(source) for name, source in run.subject.items()},
         "wanted": dict(run.seconds),
         "seconds": seconds,
@@ -86,11 +92,25 @@ def _instructors_files(file: TestFile) -> tuple[dict[str, bytes], dict[str, str]
     """Return the files to add to the program's, the doctest examples, and the canaries' names."""
     if file.framework != "doctest":
         source, canaries = rewritten(file.text)
-        return {**file.helpers, file.name: source}, {}, canaries
+        return {**file.helpers, file.name: source, **_cached(file.name, source)}, {}, canaries
     canaries = os.urandom(4).hex(), os.urandom(4).hex()
     code = {file.name: file.text.encode()} if file.text else {}
     examples = {**file.examples, **dict.fromkeys(canaries, _DOCTEST_CANARY)}
     return {**file.helpers, **code}, examples, canaries
+
+
+@functools.lru_cache(64)
+def _cached(name: str, source: bytes) -> dict[str, bytes]:
+    """Return a module as a compiled file that Python takes unchecked. Then no run compiles it."""
+    folder, _, base = name.rpartition("/")
+    path = posixpath.join(folder, "__pycache__", f"{base[:-3]}.{sys.implementation.cache_tag}.pyc")
+    header = importlib.util.MAGIC_NUMBER + _UNCHECKED.to_bytes(4, "little") + bytes(8)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return {
+            path: header
+            + marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=0))
+        }
 
 
 def _students_file(program: Program, run: TestRun) -> TestFile:
@@ -107,7 +127,7 @@ def _framework(source: bytes) -> str:
 
 @functools.lru_cache(256)
 def _compiled(source: bytes) -> bytes:
-    return marshal.dumps(compile(source, SUBJECT_FILE, "exec", dont_inherit=True))
+    return marshal.dumps(compile(source, SUBJECT_FILE, "exec", dont_inherit=True, optimize=0))
 
 
 def _is_in_the_way(name: str, taken: set[str]) -> bool:

@@ -78,6 +78,8 @@ class TestOrder(TypedDict):
     program: str  # The file that the tests import.
     own_files: tuple[str, ...]  # The test file and its helpers.
     examples: dict[str, str]  # For doctest.
+    idle_plugins: tuple[str, ...]  # Those of pytest that are not to be loaded.
+    listed: tuple[str, ...]  # For a plain file, all its tests.
     subject: dict[str, bytes]  # Compiled modules that have no file, by the path they would have.
     wanted: dict[str, float]  # Each test with its seconds of CPU time. Empty for all.
     seconds: float  # For the import, and for each test if all are wanted.

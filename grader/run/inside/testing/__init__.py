@@ -9,7 +9,7 @@ import os
 import sys
 
 from grader.run.inside.keyboard import Keyboard
-from grader.run.inside.testing import subject, with_doctest, with_pytest, with_unittest
+from grader.run.inside.testing import plain, subject, with_doctest, with_pytest, with_unittest
 from grader.run.inside.testing.progress import Progress
 
 TYPE_CHECKING = False
@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import TestOrder
     from grader.run.inside.report import Report
 
-_FRAMEWORKS = {"pytest": with_pytest, "unittest": with_unittest, "doctest": with_doctest}
+_FRAMEWORKS = {
+    "pytest": with_pytest,
+    "unittest": with_unittest,
+    "doctest": with_doctest,
+    "plain": plain,
+}
 
 
 class UnexpectedInput(OSError):

@@ -36,7 +36,8 @@ class Guard:
         self._watched: list[tuple[Mapping[str, Any], list[str], list[object]]] = []
         self._functions: list[Any] = []
         self._codes: list[object] = []
-        self._impostor = ""
+        self._tests: dict[str, list[tuple[Mapping[str, Any], Any, object]]] = {}
+        self._replaced = ""
         self._add(vars(builtins), _BUILT_INS)
         for owner in owners:
             self.watch(owner)
@@ -44,7 +45,9 @@ class Guard:
     def watch(self, owner: Any, absent: Iterable[str] = ()) -> None:
         """Watch what can be called in a module or class, and that it gains none of `absent`."""
         members = vars(owner)
-        names = [name for name, member in members.items() if callable(member)]
+        names = [
+            n for n, member in members.items() if callable(member) and not n.startswith("test")
+        ]
         self._add(members, [*names, *(name for name in absent if name not in members)])
         if type(owner) is _MODULE:
             for member in (members[name] for name in names):
@@ -55,14 +58,26 @@ class Guard:
         """Watch the tests of a file, and that its classes keep what they inherit from `base`."""
         inherited = [name for name, member in vars(base).items() if callable(member)]
         members = vars(module)
-        self._add(members, [n for n in members if n.startswith("test") and callable(members[n])])
         self._add(members, ["__seen__"])
         for name in members.keys() & _KNOWN_NAMES:  # `from program import *` can replace these.
             if members[name] is not sys.modules.get(name):
-                self._impostor = f"replaces `{name}`"
-        for member in members.values():
-            if isinstance(member, type) and member.__module__ == module.__name__:
-                self.watch(member, absent=inherited if issubclass(member, base) else ())
+                self._replaced = f"replaces `{name}`"
+        own = (
+            m for m in members.values() if isinstance(m, type) and m.__module__ == module.__name__
+        )
+        for owner in (module, *own):
+            if owner is not module:
+                self.watch(owner, absent=inherited if issubclass(owner, base) else ())
+            for name, test in vars(owner).items():
+                if name.startswith("test") and type(test) is _FUNCTION:
+                    self._tests.setdefault(name, []).append((vars(owner), test, test.__code__))
+
+    def check_test(self, full_name: str) -> None:
+        """Note it if a test that is about to run is not what it was."""
+        name = full_name.partition("[")[0].rpartition("::")[2]
+        for members, test, code in self._tests.get(name, ()):
+            if members.get(name) is not test or _code_of(test) is not code:
+                self._replaced = "replaces a test"
 
     def tampering(self) -> str:
         """Return what has been done to anything that is watched, or ""."""
@@ -71,7 +86,7 @@ class Guard:
                 pairs = zip(names, held, strict=True)
                 return f"replaces `{next(n for n, old in pairs if members.get(n) is not old)}`"
         is_intact = all(map(is_, map(_code_of, self._functions), self._codes))
-        return self._impostor if is_intact else "rewrites a function of the tests"
+        return self._replaced if is_intact else "rewrites a function of the tests"
 
     def _add(self, members: Mapping[str, Any], names: list[str]) -> None:
         held = list(map(members.get, names))

@@ -80,6 +80,7 @@ class Progress:
                 return
             if self._has_failed and self._order["subject"]:
                 return  # Of a student's tests, one failure says all.
+            self.guard.check_test(name)
             self._begin(name)
             yield test
             self._end()

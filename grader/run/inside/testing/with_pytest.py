@@ -14,28 +14,27 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import TestOrder
     from grader.run.inside.testing.progress import Progress
 
-# Those that only report, or that a run without a person has no use for.
-_IDLE_PLUGINS = (
-    "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly",
-    "setupplan", "stepwise", "terminal", "terminalprogress", "threadexception",
-    "unraisableexception",
-)  # fmt: skip
 _WATCHED = ("pytest", "_pytest.runner", "_pytest.python_api", "_pytest.raises", "_pytest.unittest")
 
 
 def prepare() -> list[object]:
     """Import the framework, and return what a program must leave alone."""
-    import _pytest.unittest  # noqa: F401
-    import pytest
+    for name in ("pytest", "_pytest.unittest"):
+        __import__(name)
 
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # What is installed must have no say.
-    modules = [sys.modules[name] for name in _WATCHED if name in sys.modules]
-    return [*with_unittest.prepare(), *modules, pytest.Function]
+    return [*with_unittest.prepare(), *loaded_parts(), sys.modules["pytest"].Function]
+
+
+def loaded_parts() -> list[object]:
+    """Return the modules of pytest that decide whether a test passes, if it is loaded."""
+    return [sys.modules[name] for name in _WATCHED if name in sys.modules]
 
 
 def run(order: TestOrder, progress: Progress) -> None:
-    options = [f"-pno:{name}" for name in _IDLE_PLUGINS]
-    options += ["-s", "--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
+    options = [f"-pno:{name}" for name in order["idle_plugins"]]
+    options += [] if "capture" in order["idle_plugins"] else ["-s"]
+    options += ["--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
     options.append("--import-mode=append")  # The program's folder stays first on the path.
     sys.modules["pytest"].main([*options, order["file"]], plugins=[_Plugin(progress)])
 

@@ -39,7 +39,12 @@ def run(order: TestOrder, progress: Progress) -> None:
     # By default its classes would come in the order of the alphabet.
     places = {member: at for at, member in enumerate(vars(module).values()) if type(member) is type}
     found.sort(key=lambda test: places.get(type(test), len(places)))
-    tests = progress.chosen({_name_of(test, module.__name__): test for test in found})
+    run_cases({_name_of(test, module.__name__): test for test in found}, progress)
+
+
+def run_cases(by_name: dict[str, Any], progress: Progress) -> None:
+    """Run the wanted ones among some `TestCase` objects, with the set-up of their classes."""
+    unittest, tests = sys.modules["unittest"], progress.chosen(by_name)
 
     def each_test(_: object) -> Iterator[Any]:
         for test in progress.each(tests):
