@@ -114,6 +114,10 @@ def _accepted_languages(
     top: Entry, languages: tuple[Language, ...], reference: Program, cases: tuple[Case, ...]
 ) -> tuple[Language, ...]:
     """Return the languages that these cases can grade. Calls and rules leave only Python."""
+    if any(isinstance(case.kind, Test) and not case.kind.needs_python for case in cases):
+        if reference.language.name != "java":
+            top.fail("reference", "JUnit tests need a reference in Java.")
+        languages = (reference.language,)
     if not any(case.kind.needs_python or case.rules for case in cases):
         return languages
     if reference.language != PYTHON:

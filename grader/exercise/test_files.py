@@ -7,10 +7,12 @@ import io
 import os
 import posixpath
 import tokenize
+from collections.abc import Mapping
 
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise
 from grader.intake.files import is_safe_name
+from grader.languages import tokens
 from grader.languages.python import PYTHON, as_module_file, is_notebook
 from grader.model.frozen import FrozenMap
 from grader.run.request import TestFile
@@ -20,11 +22,19 @@ from grader.testfiles import reading
 _ABOUT_PYTEST = ("conftest.py", "__init__.py")  # They come along from beside a test file.
 
 
-def read_test_file(entry: Entry, path: str, exercise: Exercise, folder: Folder) -> TestFile:
-    """Return the file at `path`, which a case with these keys names."""
+def read_test_file(
+    entry: Entry, path: str, exercise: Exercise, folder: Folder, given: Mapping[str, str]
+) -> TestFile:
+    """Return the file at `path`, which a case with these keys and `given` files names."""
     suite = exercise.suite
     content = folder.text(entry, "tests", path).encode(errors="surrogateescape")
     name = path if is_safe_name(path) else os.path.basename(path)
+    if name.endswith(".java"):
+        from grader.exercise.junit_files import junit_file
+
+        helpers = _helpers(entry, path, name, exercise, folder)
+        file = TestFile(name, "", tokens.decoded(content), suite.entry, helpers)
+        return junit_file(entry, file, exercise, {**suite.files, **given})
     file = TestFile(name, "doctest", text="", program=as_module_file(suite.entry))
     text = _decoded(entry, name, content)
     if is_notebook(name):
@@ -85,8 +95,9 @@ def _helpers(
     theirs = {*suite.starter.files, *suite.files, as_module_file(suite.entry)}
     theirs |= reference.files.keys() - {reference.entry}
     inner = posixpath.dirname(name)
-    also = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]
-    found = folder.with_imports(entry, "tests", PYTHON, path, also=also, without=theirs)
+    about_pytest = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]
+    also = about_pytest if reference.language == PYTHON else ()
+    found = folder.with_imports(entry, "tests", reference.language, path, also=also, without=theirs)
     solutions = {tuple(program.source.split()) for _, program in exercise.right_programs()} - {()}
     helpers = {}
     for helper, content in found.files.items():

@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from grader.exercise.model import Exercise, Generated, Origin
 from grader.kinds.test_findings import why_unsound
-from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.model.program import Program
-from grader.model.transcript import Transcript
+from grader.model.transcript import Stop, Transcript
 from grader.run.request import TestFile, TestRun
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
@@ -59,6 +58,10 @@ def listing_of(
     )
     if file.framework == "doctest":
         tests = [Listed(n, line, seconds, _code_in(file.examples[n])) for n, line, seconds in rows]
+    elif file.name.endswith(".java"):
+        from grader.exercise.junit_files import source_of
+
+        tests = [Listed(name, line, seconds, source_of(name, file)) for name, line, seconds in rows]
     else:
         lines, functions = file.text.split("\n"), cutting.tests_by_line(ast.parse(file.text))
         bodies = {line: cutting.body_of(function, lines) for line, function in functions.items()}
@@ -88,6 +91,7 @@ class _Trial:
         self, file: TestFile, case: Case, origin: Origin, suite: Suite, sandbox: Sandbox
     ) -> None:
         self._file, self._entry, self._suite, self._sandbox = file, origin.entry, suite, sandbox
+        self._is_junit = file.name.endswith(".java")
         limits = case.limits._replace(cpu=max(case.limits.cpu, _MOST_SECONDS), sleep=600)
         inputs = case.inputs._replace(seed=origin.entry.get("seed", 0))
         self._case = case._replace(limits=limits, hidden=False, inputs=inputs)
@@ -106,11 +110,14 @@ class _Trial:
         passed = [part for part in whole.parts if part.value and part.call != IMPORT]
         if not passed:
             self._entry.fail("tests", f"{self._file.name} has no test that is not skipped.")
-        nothing = Program.of_one_file(reference.entry, b"", PYTHON)
+        nothing = Program.of_one_file(reference.entry, b"", reference.language)
         if not self._suite.is_project and self._passes(nothing) == len(passed):
             fault = f"the tests of {self._file.name} all pass on an empty program.{self._advice()}"
             self._entry.fail("tests", fault)
-        is_ordered = self._passes(reference, backwards=True) < len(passed)
+        if self._is_junit:  # It runs tests in no order that they could rely on, unless they ask.
+            is_ordered = self._file.is_ordered
+        else:
+            is_ordered = self._passes(reference, backwards=True) < len(passed)
         names = [part.call for part in whole.parts]
         facts = is_ordered, names if self._is_plain(reference, names, passed) else []
         rows = ([part.call, part.line, _limit_for(part.cpu_seconds)] for part in passed)
@@ -142,6 +149,11 @@ class _Trial:
         name = self._file.name
         if run.call != IMPORT:
             fault = f"in {name}, on {run.call}, the reference {why_unsound(self._case, run)}"
+        elif run.stop is Stop.BUILD:
+            said = "\n  ".join(run.stderr.splitlines()[:12])
+            fault = f"{name} does not compile with the reference.\n  {said}"
+        elif self._is_junit:
+            fault = f"JUnit cannot run {name} ({run.crash.summary if run.crash else run.stop})."
         elif run.crash and not run.crash.frames:
             fault = f"{name} cannot be imported ({run.crash.summary})."
         else:
@@ -150,7 +162,7 @@ class _Trial:
 
     def _advice(self) -> str:
         module = self._file.program.partition("/")[0].removesuffix(".py")
-        if self._file.framework == "doctest" or module in self._file.text:
+        if self._file.framework == "doctest" or self._is_junit or module in self._file.text:
             return ""
         return (
             f"\nIt does not mention {self._file.program}. If students' programs have another name, "

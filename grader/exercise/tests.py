@@ -21,7 +21,7 @@ from grader.suite.case import Case
 from grader.testfiles import cutting
 
 _Placed = tuple[Case, Origin]
-# What to load in advance for each framework.
+# What to load in advance for each framework of Python.
 MODULES_OF = {
     "unittest": ("unittest",),
     "plain": ("unittest",),
@@ -42,10 +42,12 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
     public, hidden, libraries = {}, {}, dict.fromkeys(suite.provisions.libraries)
     for claims in by_path.values():
         first, origin = claims[0]
-        file = read_test_file(origin.entry, first.kind.subject, exercise, folder)
+        file = read_test_file(
+            origin.entry, first.kind.subject, exercise, folder, first.inputs.files
+        )
         if file.name in hidden:
             origin.entry.fail("tests", f"two test files are called {file.name}.")
-        to_list = (*libraries, *MODULES_OF[file.framework])
+        to_list = (*libraries, *MODULES_OF.get(file.framework, ()))
         file, tests = listing_of(file, first, origin, exercise, to_list, generated)
         libraries |= dict.fromkeys(_modules_for(file))
         owners = _owners(tests, claims, file)
@@ -70,6 +72,8 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
 
 def _modules_for(file: TestFile) -> tuple[str, ...]:
     """Return what to load in advance: the framework, and any large library that the file uses."""
+    if file.framework not in MODULES_OF:
+        return ()
     imported = PYTHON.imported_modules(
         b"\n".join((file.text.encode(errors="replace"), *file.helpers.values()))
     )
@@ -157,6 +161,10 @@ def _with_only(
         return file._replace(examples=FrozenMap(examples))
     if not others:
         return file
+    if file.name.endswith(".java"):
+        from grader.exercise.junit_files import with_only
+
+        return with_only(origin.entry, file, sorted(names), [test.name for test in others])
     defined, kept = cutting.tests_by_line(ast.parse(file.text)), {test.line for test in shown}
     for test in others:
         if test.line in kept or test.line not in defined:

@@ -16,7 +16,7 @@ from grader.suite.case import Case, FaultIn, Kind, Written
 
 class Test(Kind):
     NAME = "test"
-    KEYS = {"tests": (TEXT, "A pytest, unittest or doctest file, and after `::` a pattern.")}
+    KEYS = {"tests": (TEXT, "A pytest, unittest, doctest or JUnit file, and after `::` a pattern.")}
     JUDGED = "Each test is a case, which is lost if the test fails."
     RUNS_WHOLE_PROGRAM = False
 
@@ -34,7 +34,7 @@ class Test(Kind):
 
     @property
     def needs_python(self) -> bool:
-        return True
+        return not self.file.endswith(".java")
 
     @property
     def code(self) -> str:

@@ -10,10 +10,10 @@ from grader.languages import java_classes, java_layout, java_source, tokens
 from grader.languages.compiled import CompiledLanguage
 from grader.model.program import Built, Program, RunTool
 
-_JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xshare:auto")
-_JAVAC = (
-    "javac", *(f"-J{flag}" for flag in _JVM), "-J-Xmx512m", "-encoding", "UTF-8", "-proc:none",
-    "-nowarn", "-Xprefer:source", "-sourcepath", java_layout.SOURCE_PATH, "-cp", ".", "-d", ".",
+JVM = ("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xshare:auto")
+JAVAC = (
+    "javac", *(f"-J{flag}" for flag in JVM), "-J-Xmx512m", "-encoding", "UTF-8", "-proc:none",
+    "-nowarn", "-Xprefer:source", "-sourcepath", java_layout.SOURCE_PATH,
 )  # fmt: skip
 _CRASH = r'Exception in thread "|Error: (Main method|Could not find or load main class)'
 
@@ -22,7 +22,7 @@ class Java(CompiledLanguage):
     name = "java"
     suffixes = (".java",)
     debian_packages = "default-jdk-headless"
-    run = ("java", *_JVM, "-Xmx{memory}m", "-Xms16m", "-Djava.io.tmpdir=.", "-cp", ".")
+    run = ("java", *JVM, "-Xmx{memory}m", "-Xms16m", "-Djava.io.tmpdir=.", "-cp", ".")
     drops_typed_ahead = True
     runtime_memory = 128
     smallest_program = b"class Main { public static void main(String[] args) {} }\n"
@@ -59,9 +59,9 @@ class Java(CompiledLanguage):
         arranged = {
             path: tokens.decoded(sources[name]).encode() for path, name in layout.origins.items()
         }
-        javac = run_tool((*_JAVAC, *layout.compiled), {**files, **arranged})
+        javac = run_tool((*JAVAC, "-cp", ".", "-d", ".", *layout.compiled), {**files, **arranged})
         if not javac.succeeded:
-            return Built(files, self.run, errors=_with_submitted_names(javac.said, layout.origins))
+            return Built(files, self.run, errors=with_submitted_names(javac.said, layout.origins))
         made = {name: content for name, content in javac.files.items() if name not in arranged}
         main_class = java_classes.main_class(layout.own_types, made)
         return Built(made, (*self._filled_in(self.run, program, memory), main_class))
@@ -80,7 +80,7 @@ class Java(CompiledLanguage):
         return bool(re.search(_CRASH, stderr))
 
 
-def _with_submitted_names(errors: str, origins: dict[str, str]) -> str:
+def with_submitted_names(errors: str, origins: dict[str, str]) -> str:
     """Return javac's errors with each file called what the student called it."""
     for path, name in origins.items():
         for written in (path, path.replace("/", "\\")):

@@ -11,6 +11,7 @@ from grader.languages import tokens
 from grader.languages.tokens import Token, TokenType
 
 _TEXT_BLOCK = r'"""[ \t\f]*\n(?P<text_block>(?:\\[\s\S]|[^"\\]|"(?!""))*)(?:""")?'
+RULES = f"{_TEXT_BLOCK}|{tokens.C_LIKE}"
 _DECLARING = ("class", "interface", "enum", "record")
 _BEFORE_A_TYPE = ("new", "extends", "implements", "throws", "instanceof", "permits", "@")
 _AFTER_A_VARIABLE = ("=", ";", ",", ")", ":")
@@ -103,7 +104,7 @@ def _tokens(source: bytes) -> list[Token]:
         lambda found: chr(int(found[1], 16)) if found[1] else found[0],
         tokens.decoded(source),
     )
-    return tokens.tokenize(text, f"{_TEXT_BLOCK}|{tokens.C_LIKE}")
+    return tokens.tokenize(text, RULES)
 
 
 def _statements(words: list[str]) -> list[list[str]]:

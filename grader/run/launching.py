@@ -63,11 +63,16 @@ def launch(
 
 
 def run_tool(
-    language: Language, sandbox: Sandbox, argv: tuple[str, ...], files: Mapping[str, bytes]
+    language: Language,
+    sandbox: Sandbox,
+    argv: tuple[str, ...],
+    files: Mapping[str, bytes],
+    *,
+    is_hidden: bool = False,
 ) -> ToolRun:
     """Run a compiler in the sandbox, and collect the files that it leaves."""
     job = Job(_BUILD_LIMITS._replace(disk=sandbox.limits.disk), argv=locate(argv))
-    launcher = sandbox.launcher(language)
+    launcher = sandbox.launcher(language, is_hidden=is_hidden)
     with scratch.holding(launcher.scratch, dict(files)) as folder:
         run, _ = launch(language, launcher, job, ScriptedResponder(may_read_to_end=True), files)
         left = scratch.collect(folder, None, job.limits.disk * MEGABYTE)

@@ -15,12 +15,15 @@ class TestFile(NamedTuple):
     """A file of the instructor's tests."""
 
     name: str  # Its path in the program's folder.
-    framework: str  # "pytest", "unittest", "doctest", or "plain" for pytest without fixtures.
+    # "pytest", "unittest", "doctest", "junit4", "junit5", or "plain" for pytest without fixtures.
+    framework: str
     text: str  # For doctest, only the code to run before the examples.
     program: str  # The name under which it expects the program's main file.
     helpers: FrozenMap[str, bytes] = FrozenMap()  # The modules that it imports, and `conftest.py`.
     examples: FrozenMap[str, str] = FrozenMap()  # For doctest: each test's text, by its name.
-    listed: tuple[str, ...] = ()  # For a plain file: its tests, as pytest names and orders them.
+    # For a plain file: its tests, as pytest names and orders them. For JUnit: the libraries'
+    # classes that a class of the program could take the place of.
+    listed: tuple[str, ...] = ()
     is_ordered: bool = False  # A test may need what earlier ones have left.
 
 

@@ -24,6 +24,7 @@ from grader.run.toolchain import locate
 
 if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
+    from grader.run.junit import JUnit
     from grader.run.self_report import Fields, SelfReport
 
 
@@ -49,6 +50,7 @@ class Runner:
         self._argv: tuple[str, ...] = ()  # Empty for a program that our own interpreter runs.
         self._clock_library = ""
         self._compiled: dict[bool, bytes] = {}  # By whether it was compiled for calls.
+        self._junit: JUnit | None = None
         self.python_source: PythonSource | None = None
         run_tool = functools.partial(launching.run_tool, program.language, sandbox)
         built = program.language.make_ready(program, self._files, sandbox.limits.memory, run_tool)
@@ -62,6 +64,8 @@ class Runner:
                 self._clock_library = faked_clock.find_library()
 
     def run(self, sandbox: Sandbox, request: Request) -> Transcript:
+        if request.tests and request.tests.file.endswith(".java"):
+            return self._run_junit(sandbox, request, request.tests.file)
         if self.failed_build:
             return self.failed_build
         if self.program.language.reads_ahead:
@@ -107,6 +111,20 @@ class Runner:
         job = self._job(request._replace(limits=staged.limits), tests=staged.order)
         whole, messages = self._run_in_scratch(sandbox, request, job, staged.files)
         return whole._replace(parts=parts_of(messages, staged))
+
+    def _run_junit(self, sandbox: Sandbox, request: Request, name: str) -> Transcript:
+        """Return a part for each test that is settled. They have a build of their own."""
+        from grader.run.junit import JUnit
+
+        def start(argv: tuple[str, ...], limits: Limits, files: dict[str, bytes]) -> Transcript:
+            job = self._job(request._replace(limits=limits))._replace(argv=argv)
+            return self._run_in_scratch(sandbox, request, job, files)[0]
+
+        provisions = self._provisions
+        file = (provisions.hidden_tests if request.is_hidden else provisions.public_tests)[name]
+        given = _as_bytes({**provisions.files, **request.files})
+        self._junit = self._junit or JUnit(self.program)
+        return self._junit.run(sandbox, request, file, given, self._files_for(request), start)
 
     def _run_in_scratch(
         self, sandbox: Sandbox, request: Request, job: Job, files: dict[str, bytes]
