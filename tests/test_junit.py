@@ -147,6 +147,12 @@ def test_a_hang_or_an_exit_costs_only_its_test(request, version, pipes):
     assert "ends itself" in said(result)
 
 
+def test_a_class_that_cannot_be_initialized_has_one_problem(four):
+    result = four.grade(STACK.replace("    private", "static int x = 1 / 0; private"), "Stack.java")
+    [problem] = result.problems
+    assert "crashed on line 4 with ArithmeticException" in problem.finding.message
+
+
 def test_a_program_that_does_not_fit_the_tests_has_one_problem(four):
     result = four.grade(STACK.replace("int pop", "int take"), "Stack.java")
     [problem] = result.problems

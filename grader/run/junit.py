@@ -126,7 +126,7 @@ class _Launches:
             said = whole.stderr.strip()[:500] or f"It passes the limit on {whole.stop}."
             raise GraderError(f"JUnit does not start with the jars in `files`. {said}")
         others = [fields for fields in messages if canary not in fields.values()]
-        return whole, others, set(canaries) <= {"failed"}
+        return whole, others, {"passed", "skipped"}.isdisjoint(canaries)
 
     def _settle(self, whole: Transcript, messages: list[Fields]) -> bool:
         """Take in the tests of one JVM, and return whether another could settle more."""

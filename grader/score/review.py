@@ -15,7 +15,7 @@ _REACHES_THE_GRADER = (
     "_getframe", "_current_frames", "currentframe", "f_back", "tb_frame", "settrace", "setprofile",
     "ctypes", "get_objects", "get_referrers", "get_referents", "__value__", "__watch__", "__seen__",
     "__subclasses__", "sys.modules", "inspect.stack", "os.write", "os.fdopen", "os._exit",
-    "/proc/self", "setAccessible", "sun.misc", "FileDescriptor", "org.junit", "fairgrader",
+    "/proc/self", "setAccessible", "sun.misc", "FileDescriptor", "fairgrader",
 )  # fmt: skip
 
 
@@ -37,7 +37,8 @@ def _tampering(suite: Suite, program: Program) -> str:
     """Return the first name in a program's source that could reach the code of a call, or ""."""
     if all(case.kind.RUNS_WHOLE_PROGRAM for case in suite.cases):
         return ""
-    own = (source for name, source in program.sources().items() if name not in suite.files)
+    given = {*suite.files, *suite.test_files}
+    own = (source for name, source in program.sources().items() if name not in given)
     text = b"\n".join(own).decode(errors="replace")
     suspects = (name for name in _REACHES_THE_GRADER if name in text)
     used = (name for name in suspects if re.search(rf"(?<!\w){re.escape(name)}\b", text))

@@ -100,7 +100,7 @@ def _steps(text: str, line: int) -> tuple[str, ...]:
     line_end = _start_of(text, line + 1) - 1
     for member in members(text):
         first, last = member.body
-        if not member.is_class and first <= line_end and start < last:
+        if not member.is_class and first < last and first <= line_end and start < last:
             ends = (at + 1 for at, mark in outermost(code, max(first, start), last) if mark == ";")
             end = min(last, max(line_end, next(ends, last)))
             lines = [step.rstrip() for step in text[first:end].split("\n") if step.strip()]

@@ -16,10 +16,7 @@ from grader.testfiles.java_members import masked
 CLASSES = ".classes"  # Only javac fills it, so no file of a student's can configure JUnit.
 MAIN_CLASSES = {"junit4": "JUnit4", "junit5": "JUnit5"}  # By framework, in the folder `java`.
 _CLOSED_PACKAGES = r"(fairgrader|java|junit|org\.(junit|hamcrest|opentest4j))(\.|$)"
-_MISFIT = (
-    "The tests cannot use it: check that its classes and methods have the names, parameters and "
-    "types that the tests expect.\n"
-)
+_MISFIT = "It does not fit the tests. Check its names, parameters and types.\n"
 
 
 class Compiled(NamedTuple):

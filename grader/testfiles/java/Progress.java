@@ -21,6 +21,7 @@ abstract class Progress {
     private final Properties order = new Properties();
     private Map<String, String> fields = new HashMap<>(); // Of the test that is running.
     private double started;
+    private Throwable failedInitializer;
 
     /** Runs the chosen tests of a class, and calls `begin` and `end` for each. */
     abstract void run(Class<?> tests) throws Exception;
@@ -74,7 +75,10 @@ abstract class Progress {
     final synchronized void note(String outcome, Throwable error, String parameters) {
         if (fields.putIfAbsent("outcome", outcome) == null && error != null) {
             fields.put("parameters", parameters);
-            Errors.describe(error, fields);
+            // Java says only once why a class could not be initialized.
+            if (error instanceof ExceptionInInitializerError) failedInitializer = error;
+            boolean isRepeat = error instanceof NoClassDefFoundError && failedInitializer != null;
+            Errors.describe(isRepeat ? failedInitializer : error, fields);
         }
     }
 
