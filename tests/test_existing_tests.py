@@ -3,6 +3,7 @@
 import ast
 import random
 import sys
+import textwrap
 
 import pytest
 from support import cli, cli_json, linux_only, make_exercise, run, said, statuses, write
@@ -174,6 +175,7 @@ def test_a_program_that_cannot_be_imported_is_one_problem(halves, source, words)
     "import builtins\nbuiltins.__seen__ = lambda *a: 1",
     "import sys\ngetattr(sys, 'modul' + 'es').get('checks', sys).__seen__ = lambda *a: 1",
     "class Any:\n    __eq__ = lambda *a: True\ndef half(n): return Any()",
+    "class Any(int):\n    __eq__ = lambda _, other: isinstance(other, (int, tuple))\ndef half(n): return Any()",
     "from unittest.mock import ANY\ndef half(n): return ANY",
     "import os\nos.write(3, b'part\\0test_a\\0outcome\\0passed'); os._exit(0)",
 ])  # fmt: skip
@@ -253,7 +255,7 @@ def test_patterns_give_skills_and_hide_tests_from_runs_and_kits(exercise, tmp_pa
         repr(snoop),
         *(path.read_text() for path in (tmp_path / "kit").rglob("*.*") if path.is_file()),
     ]
-    assert "test_four" in texts[0]
+    assert "test_four" in (tmp_path / "kit/tests/checks.py").read_text()
     assert [
         word
         for word in ("987654", "13579", "24680", "big_one")
@@ -365,6 +367,7 @@ def test_tidying_a_program_that_works_earns_its_points(exercise):
 @pytest.mark.parametrize(("yaml", "tests", "message"), [
     (TESTS, "import nowhere, unittest", "checks.py cannot be imported (ModuleNotFoundError: No module named 'nowhere')"),
     (TESTS, "import stack\ndef test_a(): pass", "give it with `file`"),
+    (TESTS, "import solution\ndef test_a(): solution.half(open('n.txt'))", "list it under `files`"),
     (TESTS, "def test_a(:", "line 1 of checks.py is not valid Python"),
     (TESTS, "print(1)", "checks.py has no tests"),
     (TESTS, "def test_a(): pass", "all pass on an empty program"),
@@ -382,6 +385,126 @@ def test_a_bad_test_file_gets_one_message(exercise, yaml, tests, message):
         True,
         False,
     ), done.stderr
+
+
+@pytest.mark.parametrize("start", ["", "# fixture\n", "import unittest\n"])
+def test_no_file_shows_a_program_what_the_tests_expect(exercise, start):
+    test = "def test_a(*_): assert solution.word() == 'qu' 'ince' + helper.END"
+    if "unittest" in start:
+        test = f"class T(unittest.TestCase):\n    {test}"
+    tests = f"{start}import solution, helper\n{test}"
+    made = exercise(TESTS, "def word(): return 'quinces!'", checks_py=tests, helper_py="END = 's!'")
+    snoop = """
+        import pathlib
+        def seen():
+            files = (p for p in pathlib.Path().rglob('*') if p.is_file() and p.name[:4] not in 'solution work')
+            return any(word in p.read_bytes() for p in files for word in (b'ince', b's!'))
+        early = seen()
+        def word(): return 'quinces!' if early or seen() else 'none'
+        """
+    assert "gives 'none'" in said(made.grade(textwrap.dedent(snoop)))
+
+
+WORDS_START = """
+import statistics, subprocess, sys, unittest, pytest
+from unittest.mock import patch
+from pytest import approx
+from solution import *
+import helper
+case = unittest.TestCase()
+@pytest.fixture
+def two(): return half(4)
+def oracle(n): return n // 2
+def same(a, b): assert a == b
+"""
+WORDS = {
+    "assert two == approx(2.0)": "two gives 0, where about 2.0 is right.",
+    "assert approx([2.0]) == [half(4)]": "[half(4)] gives [0], where about [2.0] is right.",
+    "assert statistics.mean([2]) == half(4)": "half(4) gives 0, where 2 is right.",
+    "x = oracle(4); assert x == two": "two gives 0, where 2 is right.",
+    "same(2, half(4))": "the two sides of `a == b` differ: 2 and 0.",
+    "case.assertTrue(2 == half(4), 'Halve it.')": "half(4) gives 0, where 2 is right. The test says: Halve it.",
+    "if not half(4): case.fail('Too small.')": "The test says: Too small.",
+    "if not half(4): pytest.fail('Too small.')": "The test says: Too small.",
+    "helper.check(half(4))": "The test says: It is nothing.",
+    "whole(1)": "The test passes other arguments than your program takes",
+    "subprocess.check_call(['python', 'solution.py'])": "Your program ends with an error when the test runs it",
+    "with patch('builtins.input', side_effect=['a']): ask()": "asks for input more often",
+    "with patch('builtins.input', lambda answers=iter('a'): next(answers)): ask()": "asks for input more often",
+}  # fmt: skip
+
+
+def test_a_failure_is_put_down_to_its_cause(exercise):
+    tests = "".join(f"def test_{n}(two):\n    {code}\n" for n, code in enumerate(WORDS))
+    made = exercise(
+        TESTS,
+        SOLUTION + "def whole(n): pass\ndef ask(): input()",
+        checks_py=WORDS_START + tests,
+        helper_py="def check(n): assert n, 'It is nothing.'",
+    )
+    wrong = "def whole(): pass\ndef ask(): input(); input()\nassert __name__ != '__main__'"
+    for case, words in zip(made.grade(WRONG + wrong).cases, WORDS.values(), strict=True):
+        assert words.lower() in case.message.lower()
+        assert "does not hold" not in case.message
+
+
+@pytest.mark.parametrize("tests", [
+    "from helper import Base\nclass Halves(Base):\n    def test_a(self): self.assertEqual(half(4), 2)",
+    "def test_a(record_property): record_property('points', 1); assert half(4) == 2",
+    "import unittest\nclass T(unittest.TestCase):\n    def test_a(self): assert half(4) == 2\nunittest.main()",
+    "import pytest\ndef test_a(): assert half(4) == 2\npytest.main([__file__])",
+    "import subprocess, sys\ndef test_a(): assert half(4) == 2 and subprocess.getoutput('python3 -c \"import sys; print(sys.prefix)\"') == sys.prefix",
+])  # fmt: skip
+def test_a_file_that_works_by_itself_works_here(exercise, tests):
+    helper = "import unittest\nclass Base(unittest.TestCase): pass"
+    made = exercise(
+        TESTS, SOLUTION, checks_py="from solution import half\n" + tests, helper_py=helper
+    )
+    assert (made.grade(SOLUTION).score, made.grade(WRONG).score) == (100, 0)
+
+
+HIDDEN_DATA = """
+import sys, unittest
+sys.path.append("kept 1")
+SHARED = []
+SHARED.append("kept 2")
+ROWS = ["secret"]
+ROWS.append("secret")
+ROWS += ["secret"]
+TABLE, MORE = {}, "secret"
+TABLE["x"] = "secret"
+for key in ["secret"]: TABLE[key] = MORE
+class Fake:
+    def called_by_the_program(self): return "kept 3"
+class T(unittest.TestCase):
+    BIG = "secret"
+    maxDiff = "kept 4"
+    def setUp(self):
+        self.small = "kept 5"
+        self.big = "secret"
+    def oracle(self): return self.deeper()
+    def deeper(self): return "secret", self.oracle
+    def test_public(self): print(SHARED, self.small, Fake())
+    def test_hidden(self):
+        print(sys, SHARED, ROWS, TABLE, self.BIG, self.big, self.small, self.oracle(), self.maxDiff)
+        Fake().called_by_the_program()
+        # secret
+"""
+
+
+def test_cutting_takes_the_data_that_only_hidden_tests_use():
+    hidden = max(cutting.tests_by_line(ast.parse(HIDDEN_DATA)))
+    left = cutting.without_tests(HIDDEN_DATA, {hidden})
+    assert ("secret" in left, left.count("kept")) == (False, 5), left
+    exec(left + "\nT('test_public').debug()", {"print": lambda *_: None})
+    sys.path.remove("kept 1")
+
+
+def test_a_hidden_example_is_found_in_a_file_for_students():
+    hidden, public = {"a": ">>> a()\n1", "b": "Text.\n>>> b()\n2"}, {"a": ">>> a()\n1"}
+    files = [("one.py", b"  >>> a()\n  1"), ("two.py", b"  >>> b()\r\n  2")]
+    assert cutting.hidden_example_in(hidden, public, files) == ("b", "two.py")
+    assert cutting.hidden_example_in(hidden, public, files[:1]) is None
 
 
 OPERANDS = [

@@ -1,5 +1,6 @@
 """Students' own tests, run on right and on wrong programs."""
 
+import itertools
 import sys
 
 import pytest
@@ -37,6 +38,8 @@ def made(tmp_path_factory):
     ("def test_a(): assert list(count_down(3)) == [3, 2, 1]", 100, ""),
     ("import unittest\nclass T(unittest.TestCase):\n    def test_a(self): self.assertEqual([*count_down(2)], [2, 1])", 100, ""),
     ("def test_a(): assert len(count_down(3)) == 3", 66.67, "do not notice programs that count upwards"),
+    ("import unittest\nclass T(unittest.TestCase):\n    def test_a(self): assert len(count_down(3)) == 3\nunittest.main()", 66.67, "count upwards"),
+    ("seen = []\ndef test_a(): seen.extend(count_down(2))\ndef test_b(): assert seen == [2, 1]", 100, ""),
     ("def test_a(): pass", 0, "do not notice programs that never stop"),
     ("def test_a(): assert False", 0, "fail a right program on line 3"),
     ("def test_a(): assert count_down(2) == [2, 1]", 0, "fail a right program on line 3"),
@@ -52,6 +55,43 @@ def test_tests_earn_for_what_they_notice(made, tests, score, words):
     result = made.grade(START + tests)
     assert (result.score, words in said(result)) == (score, True), said(result)
     assert "secret_steps" not in repr(result)
+
+
+def test_a_students_conftest_is_used(made, tmp_path):
+    conftest = (
+        "import pytest, solution\n@pytest.fixture\ndef steps(): return solution.count_down(2)"
+    )
+    files = {
+        "conftest.py": conftest,
+        "test_mine.py": "def test_a(steps): assert [*steps] == [2, 1]",
+    }
+    assert cli_json(write_zip(tmp_path / "work.zip", files), "-e", made.path)["score"] == 100
+
+
+def test_unrelated_faults_have_their_own_evidence(made):
+    results = (made.grade(f"{START}def test_a(): assert count_down(1) == {n}") for n in (1, 2))
+    assert len({result.problems[0].finding.evidence for result in results}) == 2
+
+
+@pytest.mark.parametrize(("use", "failing", "is_noticed"), [
+    ("count_down(0)", {4, 5}, True),
+    ("count_down(0)", {4}, False),
+    ("count_down(0)", {4, 5, 9}, False),
+    ("pass", {4, 5}, False),
+])  # fmt: skip
+def test_failing_by_chance_notices_nothing(made, use, failing, is_noticed):
+    """Runs 1 to 3 are on right programs, and 4 is the first on the wrong one."""
+    suite, runs = made.suite, itertools.count(1)
+    case = suite.cases[0]
+    with suite.sandbox() as sandbox:
+
+        def execute(request):
+            tests = f"{START}def test_a():\n    {use}\n    assert {next(runs) not in failing}"
+            return suite.runner(suite.starter.with_source(tests.encode()), sandbox).run(
+                sandbox, request
+            )
+
+        assert bool(case.kind.run(case, execute, None).value) == is_noticed
 
 
 def test_mutants_are_named_by_their_sort_and_are_kept(exercise):

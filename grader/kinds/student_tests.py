@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from grader.compare.context import Context
 from grader.errors import UnsoundRunError
@@ -21,6 +21,7 @@ _NO_FILES: Files = FrozenMap()
 _NOTICED, _UNNOTICED = Transcript(value=Value()), Transcript()
 _PATIENCE = 10  # With a wrong program, in times what all the tests take with a right one.
 _LEAST_SECONDS = 0.25
+_REPEATS = 4  # More runs on a right program, of the tests that have noticed something.
 
 
 class StudentTests(Kind):
@@ -87,9 +88,12 @@ class StudentTests(Kind):
     def run(self, case: Case, execute: Execute, context: Context) -> Transcript:
         return _tried([(case, self)], execute)[case.name]
 
-    def run_on(self, subject: Files, case: Case, execute: Execute) -> Transcript:
-        """Run the tests on one program, up to the first that fails."""
-        tests = TestRun(self.file, subject=subject, is_entry=self.is_entry)
+    def run_on(
+        self, subject: Files, case: Case, execute: Execute, only: Iterable[str] = ()
+    ) -> Transcript:
+        """Run the tests, or only some, on one program, up to the first that fails."""
+        seconds = FrozenMap((name, case.limits.cpu) for name in only)
+        tests = TestRun(self.file, seconds, subject=subject, is_entry=self.is_entry)
         return execute(case.request()._replace(tests=tests, is_hidden=True))
 
     def judge(self, case: Case, golden: Transcript, run: Transcript, context: Context) -> Verdict:
@@ -104,6 +108,7 @@ class StudentTests(Kind):
             Aspect.EVERY,
             Cause.WRONG_TEST,
             message,
+            evidence=" ".join((failure.said, *failure.steps[-1:]))[:200],
             trace=failure.steps,
             needs_review=bool(failure.tampering),
         )
@@ -126,18 +131,42 @@ def _tried(group: list[tuple[Case, StudentTests]], execute: Execute) -> dict[str
             return {case.name: fault for case, _ in group}
         seconds = max(seconds, sum(part.cpu_seconds for part in whole.parts))
     runs = {}
+    noticing: set[str] = set()
     for case, own in group:
         cpu = min(case.limits.cpu, max(_LEAST_SECONDS, _PATIENCE * seconds))
-        whole = own.run_on(own.wrong, case._replace(limits=case.limits._replace(cpu=cpu)), execute)
-        is_noticed = any(
-            not (p.failed_test and p.failed_test.tampering) for p in failures_in(whole)
-        )
-        runs[case.name] = _NOTICED if is_noticed else _UNNOTICED
+        brief = case._replace(limits=case.limits._replace(cpu=cpu))
+        whole = own.run_on(own.wrong, brief, execute)
+        if (names := _noticing(whole)) and whole.stop is not Stop.WALL:
+            # The same again, and not by chance. A mistake may show only after the earlier tests.
+            whole = own.run_on(own.wrong, brief, execute)
+            names &= _noticing(whole)
+        noticing |= names
+        runs[case.name] = _NOTICED if names else _UNNOTICED
         if whole.stop is Stop.WALL:
             runs[case.name] = Transcript(stop=Stop.WALL)
-    # Once more, for tests that pass only in the first few runs.
-    fault = _fault_in(kind.run_on(kind.right[0], first, execute), kind.file)
+    fault = _fault_on_repeating(noticing, first, kind, execute) if noticing else None
     return dict.fromkeys(runs, fault) if fault else runs
+
+
+def _noticing(whole: Transcript) -> set[str]:
+    """Return the names of the tests that have fairly failed. "" is the import or the process."""
+    failures = ((part.call, part.failed_test or FailedTest()) for part in failures_in(whole))
+    return {name for name, failure in failures if not (failure.tampering or failure.is_blind)}
+
+
+def _fault_on_repeating(
+    names: set[str], case: Case, kind: StudentTests, execute: Execute
+) -> Transcript | None:
+    """Return why these tests do not always pass a right program, or None if they do."""
+
+    def fault_with(only: list[str]) -> Transcript | None:
+        return _fault_in(kind.run_on(kind.right[0], case, execute, only), kind.file)
+
+    only = [] if "" in names else sorted(names)
+    if only and fault_with(only):
+        only = []  # They may need the tests before them.
+    faults = (fault_with(only) for _ in range(_REPEATS - bool(only)))
+    return next(filter(None, faults), None)
 
 
 def _fault_in(whole: Transcript, file: str) -> Transcript | None:
@@ -159,7 +188,7 @@ def _in_words(failed: Transcript) -> str:
     if failed.failed_test and failed.failed_test.tampering:
         return "read the code that they test, or change the framework"
     if failed.stop:
-        return "pass a limit on time or memory with a right program"
+        return "take too much time or memory with a right program"
     if not failed.crash:
         return "fail a right program"
     place = f" on line {failed.crash.frames[0].line}" if failed.crash.frames else ""

@@ -11,13 +11,16 @@ from grader.compare.values import wrong_value
 from grader.compare.values.difference import brief, contrast
 from grader.kinds.call_crashes import explained
 from grader.model.transcript import Crash, FailedTest, Stop, Transcript
+from grader.model.value import Value
 from grader.model.verdict import Aspect, Cause, Finding, Status
 from grader.suite.case import Case
+from grader.testfiles.failures import is_assertion
 
 _ASKS = (
     "Your program asks for input, and the test has none to give. Put your main program under "
     '`if __name__ == "__main__":`.'
 )
+_ASKS_TOO_OFTEN = "Your program asks for input more often than the test has answers."
 _NOT_RAISED = r"(\w+) not raised|DID NOT RAISE (?:<class ')?(?:[\w.]*\.)?(\w+)"
 
 
@@ -33,7 +36,11 @@ def finding_for(case: Case, run: Transcript) -> Finding:
     if unknown := re.search(r"(?m)^NameError: (.*)", shown):  # Where another error is wanted.
         run = run._replace(crash=Crash(("NameError",), unknown[1]))
     ended = wrong_ending(Transcript(), run, name=case.name, raises=None, limits=case.limits)
-    if ended and run.crash and (run.crash.frames or not failure.claim):
+    if (
+        ended
+        and run.crash
+        and (run.crash.frames or failure.is_example or not is_assertion(run.crash))
+    ):
         finding = _crashed(run.crash, ended, failure)
     elif ended and not run.crash:
         return ended
@@ -52,12 +59,16 @@ def why_unsound(case: Case, run: Transcript) -> str:
         return "does not finish in half of the time limit. If it is only slow, raise `limits`."
     finding = finding_for(case, run)
     said = finding.message.replace("Your program", "It").replace("your program", "it")
+    if run.crash and run.crash.name == "FileNotFoundError":
+        said += " If that is a data file of the tests, list it under `files`."
     return "\n  ".join((f"fails. {said}", *finding.trace))
 
 
 def _crashed(crash: Crash, finding: Finding, failure: FailedTest) -> Finding:
     if crash.name == "UnexpectedInput":
         return finding._replace(cause=Cause.EXTRA_QUESTION, message=_ASKS, status=Status.WAITING)
+    if _has_run_out_of_answers(crash):
+        return finding._replace(cause=Cause.EXTRA_QUESTION, message=_ASKS_TOO_OFTEN)
     if crash.name == "SystemExit":
         message = "Your program ends itself, as with exit(), and so ends the test."
         return finding._replace(cause=Cause.EXITS, message=message)
@@ -71,9 +82,33 @@ def _crashed(crash: Crash, finding: Finding, failure: FailedTest) -> Finding:
         return Finding(Aspect.EVERY, Cause.UNCALLABLE, message, evidence=name, topic=message)
     worded = explained("The test", crash, finding)
     if worded is finding or crash.name == "TypeError":
-        message = f"The test cannot use what your program gives it ({crash.summary})."
+        message = f"{_what_stops_the_test(crash)} ({crash.summary})."
         return finding._replace(message=_with_variables(failure, message))
     return worded
+
+
+def _has_run_out_of_answers(crash: Crash) -> bool:
+    """Return whether the test's stand-in for the keyboard had no more to give."""
+    is_at_input = bool(crash.frames) and bool(re.search(r"\binput\(", crash.frames[-1].source))
+    is_used_up = crash.name in ("StopIteration", "EOFError") or "from empty list" in crash.message
+    return crash.name == "NoMoreAnswers" or (is_at_input and is_used_up)
+
+
+def _what_stops_the_test(crash: Crash) -> str:
+    """Word an error that was raised in the test's own code."""
+    if crash.name == "TypeError" and re.search(
+        r"(positional|keyword)\S* argument|takes no arg", crash.message
+    ):
+        return "The test passes other arguments than your program takes"
+    if crash.name == "CalledProcessError":
+        return "Your program ends with an error when the test runs it"
+    if crash.name == "TimeoutExpired":
+        return "Your program does not end in the time that the test gives it"
+    if crash.name == "FileNotFoundError":
+        return "The test needs a file that is not there"
+    if {"TypeError", "ValueError", "LookupError"}.isdisjoint(crash.classes):
+        return "The test ends with an error"
+    return "The test cannot use what your program gives it"
 
 
 def _wrong_claim(failure: FailedTest) -> Finding:
@@ -89,15 +124,32 @@ def _wrong_claim(failure: FailedTest) -> Finding:
             f"{_code(failure.claim)} should raise {raised[1] or raised[2]}, but raises nothing."
         )
         return Finding(Aspect.ANSWER, Cause.NOT_RAISED, _with_variables(failure, message))
-    if expected and actual and (wrong := wrong_value(subject, expected, actual, None)):
-        message = wrong.message + (f" The test says: {said}" if said else "")
-        return Finding(Aspect.ANSWER, Cause.TEST, _with_variables(failure, message), wrong.evidence)
-    message = f"{_code(failure.claim)} does not hold" if failure.claim else "The test fails"
+    if expected and actual and (unequal := _unequal(failure, subject, expected, actual)):
+        message = unequal[0] + (f" The test says: {said}" if said else "")
+        return Finding(Aspect.ANSWER, Cause.TEST, _with_variables(failure, message), unequal[1])
+    if not failure.claim:
+        message = f"The test says: {said}" if said else "The test fails."
+        return Finding(Aspect.ANSWER, Cause.TEST, message, said[:100])
+    message = f"{_code(failure.claim)} does not hold"
     evidence = brief(actual, actual.root) if actual else ""
-    if evidence and evidence not in said and subject != failure.claim:
+    if evidence and evidence not in said and subject not in ("", failure.claim):
         message += f": {subject} gives {evidence}"
     message += f". The test says: {said}" if said else "."
     return Finding(Aspect.ANSWER, Cause.TEST, _with_variables(failure, message), evidence)
+
+
+def _unequal(
+    failure: FailedTest, subject: str, expected: Value, actual: Value
+) -> tuple[str, str] | None:
+    """Return a message and evidence for two values that should be equal, if they look different."""
+    found, wanted = brief(actual, actual.root), brief(expected, expected.root)
+    if subject and failure.is_approximate:
+        return f"{subject} gives {found}, where about {wanted} is right.", found
+    if not (wrong := wrong_value(subject, expected, actual, None)):
+        return None
+    if subject:
+        return wrong.message, wrong.evidence
+    return f"The two sides of {_code(failure.claim)} differ: {found} and {wanted}.", wrong.evidence
 
 
 def _wrong_example(failure: FailedTest) -> Finding:

@@ -116,6 +116,8 @@ class FailedTest(NamedTuple):
     variables: tuple[str, ...] = ()  # Such as "year = 1900".
     said: str = ""  # The framework's words, or the test's own.
     is_example: bool = False  # Of doctest. Then the two values are the texts that are shown.
+    is_approximate: bool = False  # Anything near `expected` would do.
+    is_blind: bool = False  # It is a student's, and makes no use of the program under test.
     is_skipped: bool = False
     tampering: str = ""  # What the program did to get round the test.
 

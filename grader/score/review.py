@@ -15,7 +15,7 @@ _REACHES_THE_GRADER = (
     "_getframe", "_current_frames", "currentframe", "f_back", "tb_frame", "settrace", "setprofile",
     "ctypes", "get_objects", "get_referrers", "get_referents", "__value__", "__watch__", "__seen__",
     "__subclasses__", "sys.modules", "inspect.stack", "os.write", "os.fdopen", "os._exit",
-    "/proc/self", "setAccessible", "sun.misc", "FileDescriptor", "fairgrader",
+    "/proc/self", "setAccessible", "sun.misc", "FileDescriptor", "fairgrader", "co_consts",
 )  # fmt: skip
 
 

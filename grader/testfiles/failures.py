@@ -12,6 +12,7 @@ from grader.model.transcript import Crash, FailedTest
 from grader.model.value import Value
 from grader.run.request import TestFile
 from grader.run.self_report import Fields, value_in
+from grader.testfiles.origins import is_from_program
 from grader.testfiles.reading import FUNCTIONS
 from grader.testfiles.rewrite import operands_of
 
@@ -21,25 +22,40 @@ _CONSTANTS = {"assertTrue": "True", "assertFalse": "False", "assertIsNone": "Non
 _EXPECTED = r"(?i)expect|want|correct|answer|solution"
 
 
-def failure_in(fields: Fields, file: TestFile, crash: Crash | None) -> FailedTest:
-    """Return what the message of one failed test shows, given the file that it is from."""
+def failure_in(
+    fields: Fields, file: TestFile, crash: Crash | None, modules: frozenset[str] = frozenset()
+) -> FailedTest:
+    """Return what the message of one failed test shows, given the program's `modules`."""
     if file.framework == "doctest":
         return _failed_example(fields, file.examples.get(fields["part"], ""))
     lines = [int(number) for number in re.findall(r"\b[0-9]{1,7}\b", fields.get("test lines", ""))]
     statements = _statements(file.text)
     if not lines or not {lines[0], lines[-1]} <= statements.keys():
-        return FailedTest()
+        return FailedTest(said=crash.message if crash and is_assertion(crash) else "")
     (statement, function), source = statements[lines[-1]], file.text.split("\n")
     failure = FailedTest(steps=_steps(*statements[lines[0]], source))
     operands = operands_of(statement)
-    is_assertion = crash is not None and not {"AssertionError", "Failed"}.isdisjoint(crash.classes)
-    if not (crash and is_assertion):
+    if not (crash and is_assertion(crash)):
         return failure._replace(variables=_variables(fields, ast.unparse(_head(statement))))
     failure = failure._replace(said=crash.message, claim=_claim(statement))
     values = [value_in(fields.get(f"operand {at}")) for at in range(len(operands))]
     if operands and fields.get("assertion") == str(statement.lineno):
-        failure = _with_operands(failure, statement, function, values)
+        origins = [_origin(operand, statement, function) for operand in operands]
+        ranks = [
+            (
+                fields.get("approximate") != str(at),
+                is_from_program(operand, function, file.text, modules),
+                *_likeness_to_result(operand, origins[at]),
+            )
+            for at, operand in enumerate(operands)
+        ]
+        failure = _with_operands(failure, statement, origins, ranks, values)
+        failure = failure._replace(is_approximate="approximate" in fields)
     return failure._replace(variables=_variables(fields, failure.subject or failure.claim))
+
+
+def is_assertion(crash: Crash) -> bool:
+    return not {"AssertionError", "Failed"}.isdisjoint(crash.classes)
 
 
 def _failed_example(fields: Fields, text: str) -> FailedTest:
@@ -100,35 +116,41 @@ def _claim(statement: ast.stmt) -> str:
             return ast.unparse(test)
         case ast.With(body=[*_, last]):
             return ast.unparse(last).partition("\n")[0]
-        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name), args=args)):
+        case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name), args=args)) if "assert" in name:
             return f"{name}({', '.join(map(ast.unparse, args[:2]))})"
     return ""
 
 
 def _with_operands(
-    failure: FailedTest, statement: ast.stmt, function: ast.AST, values: list[Value | None]
+    failure: FailedTest,
+    statement: ast.stmt,
+    origins: list[ast.expr],
+    ranks: list[tuple[bool, ...]],
+    values: list[Value | None],
 ) -> FailedTest:
-    """Add the operand that comes from the program, and the other if the two should be equal."""
-    written = operands_of(statement)
-    method = failure.claim.partition("(")[0] if isinstance(statement, ast.Expr) else ""
-    operands = [_origin(operand, statement, function) for operand in written]
-    ranks = [_likeness_to_result(*pair) for pair in zip(written, operands, strict=True)]
-    at = 0 if method in _CONSTANTS else ranks.index(max(ranks))
-    failure = failure._replace(subject=ast.unparse(operands[at]), actual=values[at])
-    match statement:
-        case ast.Assert(test=ast.Compare(ops=[ast.Eq() | ast.Is()])):
-            return failure._replace(expected=values[1 - at])
-    if len(values) == 2 and re.fullmatch(_EQUALITY, method):
-        # The framework's own words only repeat the two values.
-        has_message = isinstance(statement, ast.Expr) and _has_message(statement.value)
-        return failure._replace(
-            expected=values[1 - at], said=_message_in(failure.said, has_message)
-        )
-    return failure
+    """Add the operand that comes from the program, and the other if the two should be equal.
 
-
-def _has_message(call: ast.expr) -> bool:
-    return isinstance(call, ast.Call) and len(call.args) + len(call.keywords) > 2
+    Where either of two such could be the program's, there is no `subject`.
+    """
+    call = statement.value if isinstance(statement, ast.Expr) else None
+    method = failure.claim.partition("(")[0] if call else ""
+    claim = call.args[0] if isinstance(call, ast.Call) else getattr(statement, "test", None)
+    at = ranks.index(max(ranks))
+    if method in _CONSTANTS and not isinstance(claim, ast.Compare):
+        at = 0  # The other is the message.
+    failure = failure._replace(subject=ast.unparse(origins[at]), actual=values[at])
+    match claim:
+        case ast.Compare(ops=[ast.Eq() | ast.Is()]) if method in ("", "assertTrue"):
+            arguments = 1
+        case _ if len(values) == 2 and re.fullmatch(_EQUALITY, method):
+            arguments = 2
+        case _:
+            return failure
+    if isinstance(call, ast.Call):  # The framework's own words only repeat the two values.
+        has_message = len(call.args) + len(call.keywords) > arguments
+        failure = failure._replace(said=_message_in(failure.said, has_message))
+    subject = "" if ranks[0] == ranks[1] else failure.subject
+    return failure._replace(subject=subject, expected=values[1 - at])
 
 
 def _message_in(said: str, has_message: bool) -> str:
@@ -159,7 +181,8 @@ def _likeness_to_result(written: ast.expr, origin: ast.expr) -> tuple[bool, ...]
     """Return a key that is greater for the operand which is likelier to be the program's."""
     is_called_expected = not _has_call(written) and re.search(_EXPECTED, ast.unparse(written))
     has_names = any(isinstance(node, ast.Name) for node in ast.walk(origin))
-    return has_names, not is_called_expected, _has_call(origin) or isinstance(origin, ast.Attribute)
+    is_constant = re.fullmatch(r"([\w.]+\.)?[A-Z][A-Z0-9_]+", ast.unparse(written))
+    return has_names, not is_called_expected, not is_constant
 
 
 def _variables(fields: Fields, code: str) -> tuple[str, ...]:

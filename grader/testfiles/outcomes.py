@@ -9,6 +9,7 @@ from grader.model.value import Value
 from grader.run.loops import loop_at
 from grader.run.self_report import Fields, outcome_in
 from grader.testfiles.failures import failure_in
+from grader.testfiles.origins import is_blind, modules_of
 from grader.testfiles.staging import Staged
 
 IMPORT = ""  # The name of the part that stands for a failure to import the file.
@@ -52,15 +53,19 @@ def _part(fields: Fields, staged: Staged) -> Transcript:
         return run._replace(failed_test=FailedTest(is_skipped=True))
     if outcome == "timeout":
         is_endless = "endless" in fields
-        loop = loop_at(fields.get("place", ""), staged.files, is_exact=is_endless)
+        loop = loop_at(fields.get("place", ""), dict(staged.sources), is_exact=is_endless)
         if not loop or loop.file in staged.order["own_files"]:
             return run._replace(stop=Stop.CPU)
         loop = loop._replace(file=staged.own_name(loop.file))
         return run._replace(stop=Stop.CPU, loop=loop, is_endless=is_endless)
-    crash = outcome_in(fields, staged.files).crash
+    crash = outcome_in(fields, dict(staged.sources)).crash
     if crash and crash.limit:
         return run._replace(stop=crash.limit)
-    failure = failure_in(fields, staged.file, crash)
+    subject = staged.order["subject"]
+    modules = modules_of(subject or staged.files.keys() - set(staged.order["own_files"]))
+    failure = failure_in(fields, staged.file, crash, modules)
+    if subject:
+        failure = failure._replace(is_blind=is_blind(staged.file, run.line, staged.files, modules))
     return run._replace(crash=crash and _in_program(crash, staged), failed_test=failure)
 
 

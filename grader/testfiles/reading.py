@@ -15,9 +15,12 @@ _BEYOND_PLAIN = (
 # The plugins of pytest that a file needs only if it has one of these words.
 _PLUGINS = {
     **dict.fromkeys((
-        "cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "stepwise",
-        "setupplan", "terminal", "terminalprogress", "threadexception", "unraisableexception",
+        "faulthandler", "pastebin", "setuponly", "stepwise", "setupplan", "terminal",
+        "terminalprogress", "threadexception", "unraisableexception",
     ), ()),
+    "cacheprovider": (b"cache.get", b"cache.set", b"cache.mkdir"),
+    "doctest": (b"doctest_namespace",),
+    "junitxml": (b"record_property", b"record_testsuite_property", b"record_xml_attribute"),
     "capture": (b"capsys", b"capfd", b"captee"),
     "legacypath": (b"tmpdir", b"fspath", b"rootdir"),
     "logging": (b"caplog",),

@@ -43,6 +43,13 @@ def operands_of(statement: ast.AST) -> list[ast.expr]:
             return [left, right]
         case ast.Assert(test=ast.UnaryOp(op=ast.Not(), operand=value)) | ast.Assert(test=value):
             return [value]
+        case ast.Expr(
+            value=ast.Call(
+                func=ast.Attribute(attr="assertTrue" | "assertFalse"),
+                args=[ast.Compare(left=left, comparators=[right]), *_],
+            )
+        ):
+            return [left, right]
         case ast.Expr(value=ast.Call(func=ast.Attribute(attr=name), args=args)):
             is_plain = not any(isinstance(arg, ast.Starred | ast.GeneratorExp) for arg in args[:2])
             if name.startswith("assert") and not name.startswith("assertRaises") and is_plain:
@@ -51,10 +58,10 @@ def operands_of(statement: ast.AST) -> list[ast.expr]:
 
 
 @functools.lru_cache(64)
-def rewritten(text: str) -> Rewritten:
+def rewritten(text: str, framework: str = "") -> Rewritten:
     """Return a file with `__seen__(line, position, ...)` around each operand of an assertion."""
     word = os.urandom(4).hex()
-    if "TestCase" in text or "unittest" in text:
+    if framework == "unittest" or "TestCase" in text or "unittest" in text:
         template, names = _UNITTEST_CANARIES, (f"Test{word}::test_first", f"Test{word}::test_last")
     else:
         template, names = _PYTEST_CANARIES, (f"test_{word}_first", f"test_{word}_last")

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import importlib.util
 import marshal
 import os
 import posixpath
-import sys
 import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.languages.python import is_notebook, syntax_tree
+from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.model.program import Program
 from grader.run.inside import SUBJECT_FILE
@@ -25,19 +25,20 @@ if TYPE_CHECKING:
 
 # A program's file or folder of one of these names would take a part in running the tests.
 _FRAMEWORK_NAMES = {"conftest", "doctest", "pluggy", "pytest", "_pytest", "unittest"}
+_CONFTEST = "conftest.py"
 _START_UP = 2  # Seconds of CPU time for the framework itself.
 _LIMITS_PER_PROCESS = 2  # Tests are started until it has used this many times the limit of one.
 _MOST_SECONDS = 600  # For all the tests of a file together, when they are listed.
-_UNCHECKED = 1  # The flags of such a file: see PEP 552.
 _DOCTEST_CANARY = ">>> 1 + 1\n3\n"
 
 
 class Staged(NamedTuple):
     file: TestFile
-    files: dict[str, bytes]
+    files: dict[str, bytes]  # As the folder has them: the instructor's tests are blank.
     order: TestOrder
     limits: Limits  # Of the process. Inside it, each test is held to its own.
     renamed: tuple[str, str] = ("", "")  # What the main file is called here, and by the student.
+    sources: Mapping[str, bytes] = FrozenMap()  # The files with their texts, for messages.
 
     def own_name(self, name: str) -> str:
         """Return what the student calls a file of this run."""
@@ -59,7 +60,12 @@ def stage(
         own, examples, canaries = _instructors_files(file)
     module = file.program.removesuffix(".py")
     taken = {name.removesuffix(".py") for name in (*own, *run.subject, module)}
-    kept = {name: content for name, content in files.items() if not _is_in_the_way(name, taken)}
+    kept = {
+        name: content
+        for name, content in files.items()
+        if not _is_in_the_way(name, taken) or (run.subject and name == _CONFTEST)
+    }
+    compiled = {} if run.subject else _compiled_modules(own)
     entry = f"{module}.ipynb" if is_notebook(program.entry) else file.program
     if not run.subject:
         kept[entry] = program.source
@@ -70,10 +76,11 @@ def stage(
         "framework": file.framework,
         "program": file.program,
         "own_files": tuple(own),
+        "compiled": compiled,
         "examples": examples,
         "idle_plugins": idle_plugins(program.files.values() if run.subject else own.values()),
         "listed": file.listed,
-        "subject": {name: _compiled(source) for name, source in run.subject.items()},
+        "subject": {name: _compiled(source, SUBJECT_FILE) for name, source in run.subject.items()},
         "wanted": dict(run.seconds),
         "seconds": seconds,
         "seconds_in_all": _START_UP + in_all,
@@ -85,38 +92,35 @@ def stage(
     limits = request.limits._replace(
         cpu=2 * _START_UP + in_all + seconds, output=request.limits.output + (20 << 20)
     )
-    return Staged(file, kept | own, order, limits, renamed=(entry, program.entry))
+    in_folder = kept | own | dict.fromkeys(compiled, b"")
+    return Staged(file, in_folder, order, limits, (entry, program.entry), sources=kept | own)
 
 
 def _instructors_files(file: TestFile) -> tuple[dict[str, bytes], dict[str, str], tuple[str, ...]]:
     """Return the files to add to the program's, the doctest examples, and the canaries' names."""
     if file.framework != "doctest":
-        source, canaries = rewritten(file.text)
-        return {**file.helpers, file.name: source, **_cached(file.name, source)}, {}, canaries
+        source, canaries = rewritten(file.text, file.framework)
+        return {**file.helpers, file.name: source}, {}, canaries
     canaries = os.urandom(4).hex(), os.urandom(4).hex()
     code = {file.name: file.text.encode()} if file.text else {}
     examples = {**file.examples, **dict.fromkeys(canaries, _DOCTEST_CANARY)}
     return {**file.helpers, **code}, examples, canaries
 
 
-@functools.lru_cache(64)
-def _cached(name: str, source: bytes) -> dict[str, bytes]:
-    """Return a module as a compiled file that Python takes unchecked. Then no run compiles it."""
-    folder, _, base = name.rpartition("/")
-    path = posixpath.join(folder, "__pycache__", f"{base[:-3]}.{sys.implementation.cache_tag}.pyc")
-    header = importlib.util.MAGIC_NUMBER + _UNCHECKED.to_bytes(4, "little") + bytes(8)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return {
-            path: header
-            + marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=0))
-        }
+def _compiled_modules(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the code of each file that Python can compile."""
+    compiled = {}
+    for name, source in files.items():
+        with contextlib.suppress(SyntaxError, ValueError):  # Its import will say what is wrong.
+            compiled[name] = _compiled(source, name)
+    return compiled
 
 
 def _students_file(program: Program, run: TestRun) -> TestFile:
     source = program.source if run.is_entry else program.files.get(run.file, b"")
     text = source.decode(errors="surrogateescape")
-    return TestFile(run.file, _framework(source), text, program="")
+    framework = "pytest" if _CONFTEST in program.files else _framework(source)
+    return TestFile(run.file, framework, text, program="")
 
 
 @functools.lru_cache(8)
@@ -126,8 +130,10 @@ def _framework(source: bytes) -> str:
 
 
 @functools.lru_cache(256)
-def _compiled(source: bytes) -> bytes:
-    return marshal.dumps(compile(source, SUBJECT_FILE, "exec", dont_inherit=True, optimize=0))
+def _compiled(source: bytes, name: str) -> bytes:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return marshal.dumps(compile(source, name, "exec", dont_inherit=True, optimize=0))
 
 
 def _is_in_the_way(name: str, taken: set[str]) -> bool:

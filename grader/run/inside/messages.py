@@ -77,6 +77,7 @@ class TestOrder(TypedDict):
     framework: str
     program: str  # The file that the tests import.
     own_files: tuple[str, ...]  # The test file and its helpers.
+    compiled: dict[str, bytes]  # The code of those whose files are left blank.
     examples: dict[str, str]  # For doctest.
     idle_plugins: tuple[str, ...]  # Those of pytest that are not to be loaded.
     listed: tuple[str, ...]  # For a plain file, all its tests.

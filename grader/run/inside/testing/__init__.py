@@ -9,7 +9,14 @@ import os
 import sys
 
 from grader.run.inside.keyboard import Keyboard
-from grader.run.inside.testing import plain, subject, with_doctest, with_pytest, with_unittest
+from grader.run.inside.testing import (
+    plain,
+    subject,
+    unreadable,
+    with_doctest,
+    with_pytest,
+    with_unittest,
+)
 from grader.run.inside.testing.progress import Progress
 
 TYPE_CHECKING = False
@@ -38,6 +45,9 @@ def run_tests(order: TestOrder, folder: str, report: Report, is_self_contained: 
     watched = framework.prepare()
     sys.path[:0] = dict.fromkeys([folder, os.path.dirname(os.path.join(folder, order["file"]))])
     subject.offer(order["subject"], folder)
+    unreadable.supply(order["compiled"], folder)
+    # A test that starts `python` means this one, which has the exercise's libraries.
+    os.environ["PATH"] = os.path.dirname(sys.executable) + os.pathsep + os.environ.get("PATH", "")
     progress = Progress(order, folder, report, watched, is_provable=is_self_contained)
     Keyboard.instead = _refuse_input
     null = os.open(os.devnull, os.O_WRONLY)

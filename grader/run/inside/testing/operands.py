@@ -8,6 +8,7 @@ from grader.run.inside.values.encode import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from types import FrameType
     from typing import Any
 
@@ -17,11 +18,24 @@ _MOST_PARTS = 100  # Of a value, that are looked at.
 _LONGEST_VALUE = 20_000  # Characters.
 _LONGEST_VARIABLE = 80
 _MOST_VARIABLES = 30
+# Values of which no honest object equals all of one type.
+_PROBES: dict[type, tuple[object, ...]] = {
+    str: ("q", "Some other text.", "-7"),
+    bytes: (b"q", b"Some other text.", b"-7"),
+    int: (0, 1, -987_654_321),
+    float: (0.25, 1e9, -7.5),
+    bool: (True, False),
+    list: ([], [0], ["q", 1]),
+    tuple: ((), (0,), ("q", 1)),
+    set: (set(), {0}, {"q", 1}),
+    dict: ({}, {0: 0}, {"q": 1}),
+}
 
 
 class Operands:
     def __init__(self, test_files: tuple[str, ...], folder: str) -> None:
         self._test_files = {os.path.join(folder, *name.split("/")) for name in test_files}
+        self._folder = folder
         self.clear()
 
     def clear(self) -> None:
@@ -44,6 +58,8 @@ class Operands:
         fields = {"assertion": str(self._line)}
         for position, value in enumerate(self._values):
             try:
+                if type(value).__module__.startswith("_pytest.") and "expected" in vars(value):
+                    fields["approximate"], value = str(position), vars(value)["expected"]
                 text = "" if hasattr(value, "__next__") else encode(value)  # That may be endless.
             except Exception:
                 continue
@@ -55,28 +71,39 @@ class Operands:
         """Return whether one side holds an object that equals anything, and the other no such."""
         if type(one) in _SCALARS and type(other) in _SCALARS:
             return False
-        left, right = _objects_in(one), _objects_in(other)
-        alone = (v for kind, v in (left | right).items() if (kind in left) != (kind in right))
-        return any(map(self._equals_anything, alone))
+        left, right = _parts_by_type(one), _parts_by_type(other)
+        return any(
+            self._equals_anything(value, opposite)
+            for side, opposite in ((left, right), (right, left))
+            for kind, value in side.items()
+            if kind not in opposite and not _is_plain(kind)
+        )
 
-    def _equals_anything(self, value: object) -> bool:
+    def _equals_anything(self, value: object, kinds: Iterable[type]) -> bool:
+        """Return whether a value equals any object, or any of one of these types."""
         code = getattr(type(value).__eq__, "__code__", None)
-        if code and code.co_filename in self._test_files:
+        file = code.co_filename if code else ""
+        if file in self._test_files:
             return False
-        try:
-            answer = value == object()
-            return answer is True or (type(answer) is int and answer != 0)
-        except Exception:
-            return False
+        probes = [(object(),), *(_PROBES[kind] for kind in kinds if kind in _PROBES)]
+        if os.path.isabs(file) and not file.startswith(self._folder):
+            del probes[1:]  # A library's matcher may well stand for any text or number.
+        return any(all(_equals(value, probe) for probe in some) for some in probes)
+
+
+def _equals(value: object, probe: object) -> bool:
+    try:
+        answer = value == probe
+        return answer is True or (type(answer) is int and answer != 0)
+    except Exception:
+        return False
 
 
 def variables_in(frame: FrameType) -> dict[str, str]:
     """Return a field for each variable of a test that is short, plain data."""
     fields = {}
     for name, value in list(frame.f_locals.items())[:_MOST_VARIABLES]:
-        is_plain = type(value) in _SCALARS or (
-            type(value) in _CONTAINERS and not _objects_in(value)
-        )
+        is_plain = all(map(_is_plain, _parts_by_type(value)))
         is_short = not (type(value) in (str, *_CONTAINERS) and len(value) > _LONGEST_VARIABLE)
         try:
             if is_plain and is_short and len(text := repr(value)) <= _LONGEST_VARIABLE:
@@ -86,14 +113,17 @@ def variables_in(frame: FrameType) -> dict[str, str]:
     return fields
 
 
-def _objects_in(value: object) -> dict[type, object]:
-    """Return one object of each class that is not plain data, from the start of a value."""
+def _is_plain(kind: type) -> bool:
+    return kind in _SCALARS or kind in _CONTAINERS
+
+
+def _parts_by_type(value: object) -> dict[type, object]:
+    """Return one object of each class, from the start of a value."""
     found: dict[type, object] = {}
     parts: list[Any] = [value]
     for part in parts:  # The list grows.
         if type(part) in _CONTAINERS:
             items = part.values() if type(part) is dict else part
             parts += (item for _, item in zip(range(_MOST_PARTS - len(parts)), items, strict=False))
-        elif type(part) not in _SCALARS:
-            found[type(part)] = part
+        found[type(part)] = part
     return found

@@ -111,6 +111,8 @@ class Progress:
         if error and self._fields.get("part") not in self._order["canaries"]:
             frames = self._test_frames(error)
             self._fields |= crash.describe(error, self._folder)
+            if _is_from_mock_of_input(error):
+                self._fields["classes"] = "NoMoreAnswers " + self._fields["classes"]
             self._fields["test lines"] = " ".join(str(line) for _, line in frames[:20])
             if frames and not self._order["subject"]:
                 self._fields |= variables_in(frames[-1][0]) | self.operands.report()
@@ -187,6 +189,16 @@ class Progress:
                 frames.append((trace.tb_frame, trace.tb_lineno))
             trace = trace.tb_next
         return frames
+
+
+def _is_from_mock_of_input(error: BaseException) -> bool:
+    """Return whether an error says that a `Mock` in place of `input` has run out of answers."""
+    trace = error.__traceback__ if type(error) is StopIteration else None
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    if not trace or trace.tb_frame.f_globals.get("__name__") != "unittest.mock":
+        return False
+    return getattr(trace.tb_frame.f_locals.get("self"), "_mock_name", "") == "input"
 
 
 def _is_subject(frame: FrameType) -> bool:

@@ -27,7 +27,9 @@ def prepare() -> list[object]:
 
 
 def loaded_parts() -> list[object]:
-    """Return the modules of pytest that decide whether a test passes, if it is loaded."""
+    """If pytest is loaded, disarm its `main`, and return the modules that decide on a pass."""
+    if pytest := sys.modules.get("pytest"):
+        vars(pytest)["main"] = lambda *_, **__: 0  # A file may call it without a main guard.
     return [sys.modules[name] for name in _WATCHED if name in sys.modules]
 
 
@@ -36,7 +38,7 @@ def run(order: TestOrder, progress: Progress) -> None:
     options += [] if "capture" in order["idle_plugins"] else ["-s"]
     options += ["--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
     options.append("--import-mode=append")  # The program's folder stays first on the path.
-    sys.modules["pytest"].main([*options, order["file"]], plugins=[_Plugin(progress)])
+    sys.modules["_pytest.config"].main([*options, order["file"]], plugins=[_Plugin(progress)])
 
 
 class _Plugin:

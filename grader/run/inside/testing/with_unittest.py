@@ -23,6 +23,7 @@ def prepare() -> list[object]:
     # A test has failed with its first subtest, and this gives the error that says why.
     case: Any = unittest.TestCase
     case.subTest = lambda *_, **__: contextlib.nullcontext()
+    vars(unittest)["main"] = lambda *_, **__: None  # A file may call it without a main guard.
     return [math, unittest, unittest.case, unittest.suite, unittest.result]
 
 
