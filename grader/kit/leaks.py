@@ -21,6 +21,7 @@ from grader.languages.notebook_script import listing
 from grader.languages.python import is_notebook
 from grader.model.plain import to_plain
 from grader.suite import Suite
+from grader.testfiles.cutting import hidden_example_in
 
 UNREADABLE_ZIP = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -36,6 +37,7 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
     of_players = {case.kind.script.files for case in public.cases if isinstance(case.kind, Player)}
     for texts in (public.files, *(case.inputs.files for case in public.cases), *of_players):
         files += [(name, text.encode(errors="surrogateescape")) for name, text in texts.items()]
+    _check_examples(exercise, files)
     solutions = _solutions(exercise)
     for name, content in dict.fromkeys(files):
         if what := solutions.get(_words(name, content)):
@@ -46,6 +48,18 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
     for text in set(_texts_in(to_plain(public))):
         if marker := first_marker(text):
             raise _marked("A public checker, `setup`, a hint or a public case", marker.text)
+
+
+def _check_examples(exercise: ExerciseFile, files: list[tuple[str, bytes]]) -> None:
+    """Raise ExerciseError if one of the files for students shows a hidden doctest."""
+    for provisions in (one.suite.provisions for one in exercise.exercises):
+        for name, tests in provisions.hidden_tests.items():
+            shown = provisions.public_tests.get(name)
+            if found := hidden_example_in(tests.examples, shown.examples if shown else {}, files):
+                raise ExerciseError(
+                    f"The examples of `{found[0]}` are hidden or left out, but {found[1]} would "
+                    "show them to every student. Move them to a file of their own."
+                )
 
 
 def _check_cells(name: str, content: bytes) -> None:
