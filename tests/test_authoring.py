@@ -170,13 +170,13 @@ def test_audit_is_clean(name):
 
 def test_audit_finds_what_the_cases_miss_and_its_offer_mends_it(exercise, tmp_path):
     solution = "def sign(n):\n    if n < 0:\n        return -1\n    return 1 if n > 0 else 0\n"
-    made = exercise("cases:\n  - call: sign(25)\n", solution)
-    write(tmp_path / "class/lucky.py", "def sign(n): return 1 if n else 0")
+    made = exercise("cases:\n  - call: sign(25)\n  - call: sign(-25)\n", solution)
+    write(tmp_path / "class/lucky.py", "def sign(n): return 1 if n >= 0 else -1")
     write(tmp_path / "class/sound.py", "def sign(n): return (n > 0) - (n < 0)")
     done = cli("audit", "-e", made.path, tmp_path / "class", "--unprotected")
     assert done.returncode == 1
-    assert "line 3: return -1" in done.stdout
-    assert 'FAIL lucky differs from the reference on {call: "sign(-1)"}' in done.stdout
+    assert "FAIL line 2: `n < 0` to `n <= 0` passes" in done.stdout
+    assert 'FAIL lucky differs from the reference on {call: "sign(0)"}' in done.stdout
     assert "FAIL sound" not in done.stdout
     with open(made.path, "a") as file:
         file.writelines(line + "\n" for line in done.stdout.splitlines() if line.startswith("  - "))

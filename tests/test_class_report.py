@@ -58,7 +58,7 @@ def test_the_report(browser, tmp_path):
     assert "no program" in page.inner_text("#attention")
     assert "fails hidden ones" in page.inner_text("#attention")
     assert "3 students replace the wrong pile" in page.inner_text("#causes")
-    assert "2 students, no known mistake (pile of 3)" in page.inner_text("#causes")
+    assert "2 students go wrong alike on pile of 3" in page.inner_text("#causes")
     for more in page.locator("#similar summary").all():
         more.click()
     page.get_by_role("button", name="copier and old.py").wait_for()

@@ -7,7 +7,7 @@ from grader.errors import SubmissionError
 from grader.grading import grade
 from grader.intake import load_submission
 from grader.languages.registry import LANGUAGES
-from grader.run.runner import Runner
+from grader.run import launching
 
 pytestmark = [linux_only, needs("cc", "javac", "node")]
 YAML = "cases: [{input: [0, 4]}, {input: [7]}]"
@@ -219,13 +219,13 @@ def test_the_errors_shown_are_those_of_a_needed_file(exercise, tmp_path, files, 
 @pytest.mark.parametrize("name", ["work.c", "Doubler-1.java"])
 def test_one_file_takes_one_compiler_run(exercise, monkeypatch, name):
     made, commands = exercise(YAML, SOLUTION), []
-    run_tool = Runner._run_tool
+    run_tool = launching.run_tool
 
-    def counted(self, sandbox, argv, files):
+    def counted(language, sandbox, argv, files):
         commands.append(argv)
-        return run_tool(self, sandbox, argv, files)
+        return run_tool(language, sandbox, argv, files)
 
-    monkeypatch.setattr(Runner, "_run_tool", counted)
+    monkeypatch.setattr(launching, "run_tool", counted)
     assert made.grade(PROGRAMS[name], name).full_marks
     assert len(commands) == 1
 

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from grader.audit.own_programs import Expectation, check_own_programs
 from grader.audit.quick_suite import QuickSuite
 from grader.audit.reach import Line, unreached_lines
-from grader.audit.search import Search
+from grader.audit.search import Offer, Search
 from grader.exercise.model import Exercise
 from grader.grading import grade
 from grader.model.program import Program
@@ -18,7 +18,6 @@ from grader.mutants import Mutant, mutants
 from grader.run.parallel import in_parallel
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
-from grader.suite.case import Case
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -30,17 +29,22 @@ class Audit(NamedTuple):
     expectations: list[Expectation]  # Of the exercise's own programs.
     unreached: list[Line] | None  # None unless it is Python.
     mutants: int  # How many compile.
-    survivors: list[tuple[Mutant, Case | None]]  # Each with a new case that exposes it, if found.
+    survivors: list[Mutant]  # Those that pass every case.
+    passing: list[str]  # The students whose programs have every right answer.
     searched: int  # How many new inputs were tried.
-    passing: int  # Submissions with full marks.
-    disagreeing: list[tuple[str, Case]]  # Those that a new case exposes, by name.
+    # In these, a program's number is its place among the survivors and then the passing.
+    offers: list[Offer]  # Cases within the assignment.
+    questions: list[Offer]  # Cases beyond the range of the exercise's own, for the other programs.
 
     @property
     def clean(self) -> bool:
-        """Whether every expectation holds, and no wrong program is known to earn full marks."""
-        exposed = any(case for _, case in self.survivors)
-        as_expected = all(expectation.holds for expectation in self.expectations)
-        return as_expected and not exposed and not self.disagreeing
+        """Whether every expectation holds, and no wrong program is known to pass."""
+        return all(expectation.holds for expectation in self.expectations) and not self.offers
+
+    def suspect(self, number: int) -> Mutant | str:
+        """Return the mutant, or the name of the student, that an offer means by a number."""
+        mutants = len(self.survivors)
+        return self.survivors[number] if number < mutants else self.passing[number - mutants]
 
 
 def audit(
@@ -54,19 +58,14 @@ def audit(
         expectations = check_own_programs(exercise, suite, sandbox)
         unreached = unreached_lines(exercise, suite, sandbox)
         survivors, compiled = _try_mutants(exercise, suite, sandbox)
-        passing = _with_full_marks(submissions, suite, sandbox, trusted=trusted)
+        passing = _with_right_answers(submissions, suite, sandbox, trusted=trusted)
+        found = Audit(expectations, unreached, compiled, survivors, list(passing), 0, [], [])
         suspects = [*(mutant.program for mutant in survivors), *passing.values()]
-        cases, searched = _expose(suspects, exercise, suite, sandbox)
-    of_survivors, of_passing = cases[: len(survivors)], cases[len(survivors) :]
-    return Audit(
-        expectations=expectations,
-        unreached=unreached,
-        mutants=compiled,
-        survivors=list(zip(survivors, of_survivors, strict=True)),
-        searched=searched,
-        passing=len(passing),
-        disagreeing=[(name, case) for name, case in zip(passing, of_passing, strict=True) if case],
-    )
+        return (
+            _with_offers(found, suspects, Search(exercise, suite, sandbox), sandbox)
+            if suspects
+            else found
+        )
 
 
 def _try_mutants(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> tuple[list[Mutant], int]:
@@ -82,30 +81,30 @@ def _try_mutants(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> tuple[li
     return survivors, len(made) - caught.count(None)
 
 
-def _with_full_marks(
+def _with_right_answers(
     submissions: dict[str, Program], suite: Suite, sandbox: Sandbox, *, trusted: bool
 ) -> dict[str, Program]:
-    """Return the submissions that earn full marks."""
+    """Return the submissions that lose nothing but for presentation."""
 
     def passes(twin: Sandbox, name: str) -> bool:
-        return grade(submissions[name], suite, twin, trusted=trusted).full_marks
+        problems = grade(submissions[name], suite, twin, trusted=trusted).problems
+        return all(problem.finding.is_presentation for problem in problems)
 
     names = list(submissions)
     passed = _with_progress("Submissions", passes, names, sandbox)
     return {name: submissions[name] for name, did in zip(names, passed, strict=True) if did}
 
 
-def _expose(
-    suspects: list[Program], exercise: Exercise, suite: Suite, sandbox: Sandbox
-) -> tuple[list[Case | None], int]:
-    """Return for each program a new case that it fails, or None, and how many were tried."""
-    if not suspects:
-        return [], 0
-    search = Search(exercise, suite, sandbox)
-    cases = _with_progress(
+def _with_offers(found: Audit, suspects: list[Program], search: Search, sandbox: Sandbox) -> Audit:
+    """Return the audit with the new cases that expose some of the suspects."""
+    exposures = _with_progress(
         "Searching", lambda twin, program: search.expose(program, twin), suspects, sandbox
     )
-    return cases, search.size
+    return found._replace(
+        searched=search.size,
+        offers=search.offers([exposure.within for exposure in exposures], suspects),
+        questions=search.offers([exposure.beyond for exposure in exposures], suspects),
+    )
 
 
 def _with_progress(

@@ -1,145 +1,146 @@
-"""Looks for an input on which a program that passes every case differs from the reference."""
+"""Looks for the fewest new cases on which programs that pass every case are wrong."""
 
 from __future__ import annotations
 
 import ast
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from grader.audit.neighbours import neighbours
-from grader.audit.quick_suite import QuickSuite
-from grader.errors import ExerciseError
 from grader.exercise.cases import CaseReader
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Origin
 from grader.golden import generate
-from grader.golden.assemble import assemble
-from grader.golden.recording import Recorder, Recording, by_reading
-from grader.model.frozen import FrozenMap
 from grader.model.program import Program
-from grader.run.runner import Runner
 from grader.run.sandbox import Sandbox
+from grader.search import trial
+from grader.search.fresh import Recorders, affordable, identity
+from grader.search.inputs import InputSpace, size_of
+from grader.search.neighbours import neighbours
+from grader.search.screen import Described, Screen
+from grader.search.source import source_of
 from grader.shapes import Entry
 from grader.suite import Skill, Suite
 from grader.suite.case import Case
 
-_MOST_INPUTS = 300
-_MOST_SHRINKS = 20
 _SEED = 1  # Not the build's, or we would draw its cases again.
-_SECONDS = 0.2  # An input that keeps the reference busy for longer is no use as a case.
-_LONGEST_OUTPUT = 50_000
-_Candidate = tuple[Case, Origin]
+_MOST_NEAR = 200  # Inputs that are one step from a case's, and as many from strategies.
+_MOST_FAILURES = 60  # That are noted of one program.
+
+
+class Offer(NamedTuple):
+    """A new case, and the programs that it shows to differ from the reference."""
+
+    case: Case
+    exposed: list[int]  # Their places among the suspects.
+
+
+class Exposure(NamedTuple):
+    """The new cases that one program fails. Those beyond count only if there is none within."""
+
+    within: list[Case]
+    beyond: list[Case]
 
 
 class Search:
-    """New cases, near the exercise's own or drawn afresh, to try on programs that pass."""
+    """New cases: within the assignment as far as its own cases show, and just beyond."""
 
     def __init__(self, exercise: Exercise, suite: Suite, sandbox: Sandbox) -> None:
-        self._exercise, self._suite = exercise, suite
-        self._origins: dict[str, Origin] = {}  # By the name of each new case.
-        known = {_identity(case) for case in suite.cases}
-        new = (
-            (case, origin) for case, origin in self._candidates() if _identity(case) not in known
+        self._exercise, self._suite, self._sandbox = exercise, suite, sandbox
+        pairs = list(zip(suite.cases, exercise.origins, strict=True))
+        written = [case for case, origin in pairs if not origin.generated]
+        self._space, self._recorders = InputSpace(written), Recorders(suite, sandbox)
+        near = self._recorders.record(_in_turn(map(neighbours, written)))
+        self._beyond = [case for case in near if not self._space.holds(case)]
+        drawn = self._recorders.record(self._space.draw(2 * affordable(suite)))
+        patterns = {origin.place: (case, origin) for case, origin in pairs if origin.generated}
+        generated = self._recorders.record(
+            _in_turn(itertools.starmap(self._like, patterns.values()))
         )
-        recorded = self._record(new, sandbox)
-        self.size = len(recorded.cases)
-        self._quick_suite = QuickSuite(exercise.reference, recorded, sandbox)
+        within = (*filter(self._space.holds, near), *drawn, *generated)
+        self._within = sorted({identity(case): case for case in within}.values(), key=size_of)
+        self._generated = set(map(identity, generated))
+        self._described: Described = {}
+        self.size = len(self._within) + len(self._beyond)
 
-    def expose(self, program: Program, sandbox: Sandbox) -> Case | None:
-        """Return a small new case that the program fails, if one is found."""
-        runner = self._suite.runner(program, sandbox)
-        found = self._quick_suite.first_failure(runner, sandbox)
-        if not found:
-            return None
-        for _ in range(_MOST_SHRINKS):
-            smaller = self._shrink(found, runner, sandbox)
-            if not smaller:
-                break
-            found = smaller
-        return found
+    def expose(self, program: Program, sandbox: Sandbox) -> Exposure:
+        within, beyond = self._suspect_cases(program, sandbox)
 
-    def _shrink(self, case: Case, runner: Runner, sandbox: Sandbox) -> Case | None:
-        """Return a smaller neighbour of a failing case that fails too, if there is one."""
-        origin = self._origins[case.name]
-        if origin.generated:
-            # Its input may have to obey rules that its neighbours break. It is the smallest of
-            # those drawn, and stays as it is.
-            return None
-        smaller = [(other, origin) for other in neighbours(case) if _rank(other) < _rank(case)]
-        quick_suite = QuickSuite(self._exercise.reference, self._record(smaller, sandbox), sandbox)
-        return quick_suite.first_failure(runner, sandbox)
+        def failed(cases: list[Case]) -> list[Case]:
+            found = self._failures(program, cases, sandbox) if cases else ()
+            return [failure.case for failure in itertools.islice(found, _MOST_FAILURES)]
 
-    def _candidates(self) -> Iterator[_Candidate]:
-        """Return the neighbours of each written case, and fresh draws for the generated ones."""
-        exercise = self._exercise
-        sources: dict[object, Iterable[_Candidate]] = {}
-        for case, origin in zip(exercise.suite.cases, exercise.origins, strict=True):
-            if origin.generated and origin.place not in sources:
-                sources[origin.place] = self._drawn_like(case, origin)
-            elif not origin.generated:
-                sources[case.name] = zip(neighbours(case), itertools.repeat(origin))
-        # Some from each case in turn, so that a long list of cases does not starve the last.
-        turns = itertools.zip_longest(*sources.values())
-        return filter(None, itertools.chain.from_iterable(turns))
+        exposing = failed(within)
+        return Exposure(exposing, [] if exposing else failed(beyond))
 
-    def _drawn_like(self, case: Case, origin: Origin) -> Iterator[_Candidate]:
+    def offers(self, failed: Sequence[list[Case]], programs: Sequence[Program]) -> list[Offer]:
+        """Return few cases that expose all of the programs, given the cases that each fails."""
+        cases = {case.name: case for own in failed for case in own}
+        left = {at: {case.name for case in own} for at, own in enumerate(failed) if own}
+        order = sorted(cases, key=lambda name: (size_of(cases[name]), name))
+        offers = []
+        while left:
+            best = max(order, key=lambda name: sum(name in names for names in left.values()))
+            exposed = [at for at, names in left.items() if best in names]
+            left = {at: names for at, names in left.items() if best not in names}
+            offers.append(
+                Offer(self._shrunk(cases[best], [programs[at] for at in exposed]), exposed)
+            )
+        return offers
+
+    def _suspect_cases(self, program: Program, sandbox: Sandbox) -> tuple[list[Case], list[Case]]:
+        """Return the cases within and beyond, without those that the quick screen sees it pass."""
+        source = source_of(program, program.entry)
+        if not source or self._suite.is_project:
+            return self._within, self._beyond
+        screen = Screen(
+            program, [*self._within, *self._beyond], self._suite, sandbox, 0, self._described
+        )
+        [marks] = screen.marks(source, [()], [list(range(len(screen.cases)))], budget=1)
+        passed = {
+            c.name for c, mark in zip(screen.cases, marks.letters, strict=False) if mark == "r"
+        }
+        within, beyond = (
+            [c for c in own if c.name not in passed] for own in (self._within, self._beyond)
+        )
+        return within, beyond
+
+    def _failures(
+        self, program: Program, cases: Sequence[Case], sandbox: Sandbox
+    ) -> Iterator[trial.Failure]:
+        return trial.failures(self._suite.runner(program, sandbox), cases, self._suite, sandbox)
+
+    def _shrunk(self, case: Case, programs: list[Program]) -> Case:
+        """Return a smaller case that exposes the same programs, if small steps lead to one."""
+        if identity(case) in self._generated or not self._space.holds(case):
+            return case  # It may have to obey rules that we do not know.
+
+        def failed_by_all(cases: Sequence[Case]) -> Iterator[trial.Failure]:
+            found: list[trial.Failure] = []
+            for program in reversed(programs):
+                found = list(self._failures(program, cases, self._sandbox))
+                cases = [failure.case for failure in found]
+            return iter(found)
+
+        first = next(self._failures(programs[0], [case], self._sandbox), None)
+        return (
+            trial.shrunk(first, failed_by_all, self._space, self._recorders).case if first else case
+        )
+
+    def _like(self, case: Case, origin: Origin) -> Iterator[Case]:
         """Yield fresh draws for a generated case."""
         skills = tuple(Skill(name, 1) for name in origin.entry.get("skills", ()))
         reader = CaseReader(Folder(self._exercise.path), skills, self._suite.limits, _draw_afresh)
         for drawn, _ in reader.spell_out(origin.entry):
-            yield drawn._replace(scoring=case.scoring, question=case.question), origin
-
-    def _record(self, candidates: Iterable[_Candidate], sandbox: Sandbox) -> Suite:
-        """Return a suite of the candidates that every right program handles soundly."""
-        exercise = self._exercise
-        recorders = [
-            Recorder(*right, exercise.suite, sandbox) for right in exercise.right_programs()
-        ]
-        seconds = _SECONDS * (10 if exercise.reference.language.tools() else 1)
-        chosen = list(itertools.islice(_distinct(candidates), _MOST_INPUTS))
-        quick = [
-            case._replace(limits=case.limits._replace(cpu=seconds, output=_LONGEST_OUTPUT))
-            for case, _ in chosen
-        ]
-        first_runs = {recorder: recorder.first_runs(quick) for recorder in recorders}
-        cases, expected = [], {}
-        for at, (case, origin) in enumerate(chosen):
-            try:
-                answers = [r.within_limits(quick[at], origin, first_runs[r][at]) for r in recorders]
-            except ExerciseError:
-                continue
-            name, lines_read = _identity(case), len(answers[0][0].typed)
-            lines = case.inputs.lines[:lines_read] if case.kind.TYPES_INPUT else case.inputs.lines
-            used = case.inputs._replace(lines=lines)
-            cases.append(
-                case._replace(name=name, hidden=False, inputs=used, limits=self._suite.limits)
-            )
-            expected[name] = by_reading(answers, len(exercise.readings))
-            self._origins[name] = origin
-        draft = exercise._replace(suite=exercise.suite._replace(cases=tuple(cases)))
-        return assemble(draft, Recording(FrozenMap(expected)))
+            yield case._replace(kind=drawn.kind, inputs=drawn.inputs, raises=drawn.raises)
 
 
-def _distinct(candidates: Iterable[_Candidate]) -> Iterator[_Candidate]:
-    seen = set()
-    for case, origin in candidates:
-        identity = _identity(case)
-        if identity not in seen:
-            seen.add(identity)
-            yield case, origin
+def _in_turn(sources: Iterable[Iterator[Case]]) -> Iterator[Case]:
+    """Return some from each source in turn, so that a long list does not starve the last."""
+    turns = itertools.chain.from_iterable(itertools.zip_longest(*sources))
+    return itertools.islice(filter(None, turns), _MOST_NEAR)
 
 
 def _draw_afresh(strategies: Entry, count: int) -> list[dict[str, object]]:
     """Draw inputs with the search's own seed and number, whatever `count` the exercise gave."""
-    return list(map(ast.literal_eval, generate.draw(strategies, _MOST_INPUTS, _SEED)))
-
-
-def _identity(case: Case) -> str:
-    """Return a text that is the same for cases which try the same thing."""
-    inputs = case.inputs
-    return repr((inputs.lines, inputs.args, inputs.files, case.kind.label, case.scoring.skills))
-
-
-def _rank(case: Case) -> tuple[int, str]:
-    """Return a key that puts shorter cases first, and has no ties, so that shrinking ends."""
-    return len(_identity(case)), _identity(case)
+    return list(map(ast.literal_eval, generate.draw(strategies, _MOST_NEAR, _SEED)))

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 
 from grader.classroom import render
+from grader.classroom.advising import Advising
 from grader.classroom.journal import Journal
 from grader.classroom.policy import Policy
 from grader.classroom.pool import Batch, Pool, grade_batches
@@ -15,6 +16,7 @@ from grader.classroom.record import Fault, GradedWork
 from grader.classroom.roll import Roll
 from grader.classroom.sources import Handin
 from grader.classroom.students import Student, StudentStatus, file_stems
+from grader.classroom.worker import Task
 from grader.errors import GraderError
 from grader.model.program import Program
 
@@ -38,23 +40,38 @@ class ClassRun:
                 self._doubts[at] = f"{self._doubts.get(at, '')} {handin.doubt}".strip()
         self._entries, self._stems = policy.entries(self._owners), file_stems(self._owners)
         self._waiting: dict[str, list[int]] = {}  # By key. Equal programs are graded only once.
+        self._loaded: dict[str, Program] = {}  # The programs of those.
         self._students: dict[int, Student] = {}
         self.reused = 0  # How many students have work that an earlier run graded.
 
     def __len__(self) -> int:
         return len(self._owners)
 
-    def grade(self, pool: Pool, journal: Journal, publish: Publish) -> list[Student]:
+    def grade(
+        self, pool: Pool, journal: Journal, publish: Publish, advising: Advising
+    ) -> list[Student]:
         """Grade whoever is not in the journal yet, publish everyone, and return them in order."""
-        self._journal, self._publish = journal, publish
+        self._journal, self._publish, self._advising = journal, publish, advising
         for at in range(len(self._handins), len(self._owners)):
             self._finish_without_score(at, _NOTHING_HANDED_IN)
         for key, work in grade_batches(self._batches(pool.size), pool):
+            program = self._loaded.pop(key)
             for at in self._waiting.pop(key):
                 if isinstance(work, Fault):
                     self._finish_without_score(at, work)
                 else:
-                    self._finish(at, key, work)
+                    self._finish(at, key, program, work)
+        return [self._students[at] for at in range(len(self._owners))]
+
+    def advise(self, jobs: int, publish: Publish) -> list[Student]:
+        """Publish again everyone whose work calls for advice, and return all students in order."""
+        places: dict[str, list[int]] = {}
+        for at, student in self._students.items():
+            places.setdefault(student.key, []).append(at)
+        for key, work in self._advising.run(self._journal, jobs):
+            for at in places.get(key, ()):
+                self._students[at] = self._student_with(at, key, work)
+                publish(at, self._students[at], work)
         return [self._students[at] for at in range(len(self._owners))]
 
     def _batches(self, workers: int) -> Iterator[Batch]:
@@ -62,7 +79,8 @@ class ClassRun:
         batch: Batch = []
         for at, key, program in self._ungraded_programs():
             if key not in self._waiting:
-                batch.append((key, program))
+                batch.append((key, Task(program)))
+            self._loaded[key] = program
             self._waiting.setdefault(key, []).append(at)
             still_to_load = len(self._handins) - at
             if len(batch) >= min(_LARGEST_BATCH, 1 + still_to_load // (16 * workers)):
@@ -84,7 +102,7 @@ class ClassRun:
             if key in self._journal.earlier:
                 self.reused += 1
             if key in self._journal:
-                self._finish(at, key, self._journal.get(key))
+                self._finish(at, key, program, self._journal.get(key))
             else:
                 yield at, key, program
 
@@ -109,11 +127,12 @@ class ClassRun:
         except Exception as error:  # Whatever it is, it must not cost anyone else.
             return Fault.of(error, "Cannot be read")
 
-    def _finish(self, at: int, key: str, work: GradedWork) -> None:
+    def _finish(self, at: int, key: str, program: Program, work: GradedWork) -> None:
         """Store graded work, and publish its student."""
         try:
             if key not in self._journal:
                 self._journal.add(key, work)
+            self._advising.note(key, program, work)
             self._students[at] = self._student_with(at, key, work)
             self._publish(at, self._students[at], work)
         except (OSError, GraderError):

@@ -12,9 +12,9 @@ import distributed
 
 from grader.classroom.installed import engine_digest, installed_digest
 from grader.classroom.record import Fault, GradedWork
-from grader.classroom.worker import Assignment, Worker
+from grader.classroom.worker import Assignment, Task, Worker
 from grader.errors import GraderError
-from grader.model.program import Language, Program
+from grader.model.program import Language
 from grader.run.libraries import check_installed
 
 _SECONDS_TO_CONNECT = 15
@@ -36,13 +36,13 @@ class _Grader(distributed.WorkerPlugin):
         self.worker.close()
 
 
-def _grade_all(plugin: str, programs: list[Program]) -> list[GradedWork | Fault]:
+def _grade_all(plugin: str, tasks: list[Task]) -> list[GradedWork | Fault]:
     grader = _dask.get_worker().plugins[plugin]
     if not grader.has_same_engine:
         raise GraderError("A worker of the cluster has another version of the grader installed.")
     if lack := _lack_of_libraries(grader.assignment.suite.requires):  # It may have joined late.
         raise GraderError(f"A worker of the cluster lacks a library. {lack}")
-    return [grader.worker.grade(program) for program in programs]
+    return [grader.worker.do(task) for task in tasks]
 
 
 def _lack_of_libraries(requires: tuple[str, ...]) -> str:
@@ -75,7 +75,7 @@ class ClusterPool:
         if assignment.suite.requires:
             self._check_libraries(assignment.suite.requires)
 
-    def submit(self, programs: list[Program]) -> Future[list[GradedWork | Fault]]:
+    def submit(self, tasks: list[Task]) -> Future[list[GradedWork | Fault]]:
         """Send programs to a worker, and return a standard future in place of Dask's own."""
         plain: Future[list[GradedWork | Fault]] = Future()
 
@@ -91,7 +91,7 @@ class ClusterPool:
                 plain.set_exception(self._failure(repr(error)))
 
         try:
-            task = self._client.submit(_grade_all, self._name, programs, pure=False)
+            task = self._client.submit(_grade_all, self._name, tasks, pure=False)
         except Exception as error:  # Dask has no one class for a lost scheduler.
             raise self._failure(repr(error)) from error
         task.add_done_callback(hand_over)

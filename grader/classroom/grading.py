@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
+import functools
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.classroom import gradebook, render
-from grader.classroom.class_run import ClassRun, Publish
+from grader.classroom.advising import Advising
+from grader.classroom.class_run import ClassRun
 from grader.classroom.disagreement import Disagreement, Disagreements
 from grader.classroom.html_report import HtmlReport
 from grader.classroom.journal import Journal
@@ -18,7 +19,7 @@ from grader.classroom.lms_gradebook import LmsGradebook
 from grader.classroom.people import people_in
 from grader.classroom.policy import Policy
 from grader.classroom.pool import LocalPool, Pool
-from grader.classroom.record import GradedWork
+from grader.classroom.publisher import Progress, Publisher
 from grader.classroom.results_folder import ResultsFolder
 from grader.classroom.roll import Roll
 from grader.classroom.sources import discover
@@ -28,9 +29,11 @@ from grader.classroom.worker import Assignment
 from grader.errors import GraderError
 from grader.run.libraries import check_installed
 from grader.run.parallel import cores
+from grader.search.effort import Effort
 from grader.suite import Suite
 
-Progress = Callable[[int, int], object]  # Told how many students are done, and of how many.
+# Told, once the gradebook is written, which scores have moved and how many programs are searched.
+OnScores = Callable[[ResultsFolder, list[gradebook.MovedScore], int], object]
 # Given each student's name and source, returns the pairs that look alike.
 _FindSimilar = Callable[[list[tuple[str, str]]], list[dict[str, object]]]
 
@@ -51,6 +54,7 @@ class ClassOptions(NamedTuple):
     cluster: str | None = None
     unprotected: bool = False
     regrade: bool = False
+    explain: bool = False
 
     def inputs(self) -> list[str]:
         """Return the paths that the run reads, and so must not write."""
@@ -76,9 +80,12 @@ class GradedClass(NamedTuple):
     moved: list[gradebook.MovedScore]
     lms_import: LmsImport | None
     damaged_records: int  # In the journal. Their work was graded again.
+    fixes: int  # How many students' programs a search has made right.
 
 
-def grade_class(options: ClassOptions, progress: Progress | None = None) -> GradedClass:
+def grade_class(
+    options: ClassOptions, progress: Progress | None = None, on_scores: OnScores | None = None
+) -> GradedClass:
     """Grade a class and write its results folder. Nothing is printed.
 
     Whatever is wrong with the options raises GraderError or OSError before anyone is graded.
@@ -97,23 +104,30 @@ def grade_class(options: ClassOptions, progress: Progress | None = None) -> Grad
     handins = discover(list(options.sources), suite, (str(options.out),), roll.ids())
     run = ClassRun(handins, roll, policy)
     disagreements = Disagreements()
+    assignment = _assignment(options, policy.suite)
+    advising = Advising(assignment, Effort.FOR_STAFF if options.explain else Effort.QUICK)
 
     with (
         folder.opened(options.sources, fills_lms_gradebook=bool(lms)),
-        closing(_pool(options, policy.suite)) as pool,
+        closing(_pool(options, assignment)) as pool,
         closing(_journal(options, folder, policy.suite, pool)) as journal,
     ):
         with folder.writing(folder.report) as file:
             report = HtmlReport(file, policy)
-            publish = _publisher(folder, report, disagreements, policy, progress, len(run))
-            students = run.grade(pool, journal, publish)
+            publisher = Publisher(folder, report, policy, disagreements, progress)
+            publish = functools.partial(publisher.graded, advising=advising, total=len(run))
+            students = run.grade(pool, journal, publish, advising)
+            lms_import = _write_lms_import(folder, lms, students, policy) if lms else None
+            # Late, so that a run which is cut short still has the old scores to compare with.
+            moved = gradebook.replace_gradebook(folder, students, policy)
+            if on_scores:
+                on_scores(folder, moved, len(advising.wrong))
+            publish = functools.partial(publisher.advised, with_fix=options.explain)
+            students = run.advise(options.jobs or cores(), publish)
             similar = find_similar(_source_listings(students, journal)) if find_similar else None
             report.finish(students, disagreements.large(), similar)
         folder.write_feedback_zip(students)
-        lms_import = _write_lms_import(folder, lms, students, policy) if lms else None
-        # Last, so that a run which is cut short still has the old scores to compare with.
-        moved = gradebook.replace_gradebook(folder, students, policy)
-        journal.close_keeping(student.key for student in students)
+        journal.close_keeping((*(student.key for student in students), *advising.keys))
     return GradedClass(
         folder=folder,
         policy=policy,
@@ -123,34 +137,16 @@ def grade_class(options: ClassOptions, progress: Progress | None = None) -> Grad
         moved=moved,
         lms_import=lms_import,
         damaged_records=journal.damaged,
+        fixes=publisher.fixes,
     )
 
 
-def _publisher(
-    folder: ResultsFolder,
-    report: HtmlReport,
-    disagreements: Disagreements,
-    policy: Policy,
-    progress: Progress | None,
-    total: int,
-) -> Publish:
-    """Return the function that writes out each student as they finish."""
-    done = itertools.count(1)
-
-    def publish(at: int, student: Student, work: GradedWork | None) -> None:
-        folder.write_feedback(student, render.feedback(student, work, policy))
-        if work:
-            report.add(at, work)
-            disagreements.add(at, student, work.result)
-        if progress:
-            progress(next(done), total)
-
-    return publish
-
-
-def _pool(options: ClassOptions, suite: Suite) -> Pool:
+def _assignment(options: ClassOptions, suite: Suite) -> Assignment:
     secrets = tuple(os.path.abspath(path) for path in (*options.sources, str(options.out)))
-    assignment = Assignment(suite, secrets, trusted=options.unprotected)
+    return Assignment(suite, secrets, trusted=options.unprotected)
+
+
+def _pool(options: ClassOptions, assignment: Assignment) -> Pool:
     if not options.cluster:
         return LocalPool(assignment, options.jobs or cores())
     with _needing_extra("cluster"):

@@ -79,9 +79,8 @@ def _page_part(name: str) -> str:
 
 def _example(problem: Problem) -> dict[str, object]:
     return {
-        "mistake": problem.mistake,
+        "heading": inert(render.cause_of(problem)),
         "case": problem.case,
-        "message": inert(problem.finding.message),
         "example": explanation(problem),
     }
 

@@ -16,10 +16,10 @@ from typing import Protocol
 
 from grader.classroom.installed import installed_digest
 from grader.classroom.record import Fault, GradedWork
-from grader.classroom.worker import Assignment, Worker
-from grader.model.program import Language, Program
+from grader.classroom.worker import Assignment, Task, Worker
+from grader.model.program import Language
 
-Batch = list[tuple[str, Program]]  # Each with its key in the journal.
+Batch = list[tuple[str, Task]]  # Each with its key in the journal.
 _Grading = Future[list[GradedWork | Fault]]
 
 _SECONDS_BETWEEN_CHECKS = 1
@@ -32,7 +32,7 @@ class Pool(Protocol):
 
     size: int  # How many can grade at once.
 
-    def submit(self, programs: list[Program]) -> Future[list[GradedWork | Fault]]: ...
+    def submit(self, tasks: list[Task]) -> Future[list[GradedWork | Fault]]: ...
 
     def installed(self, language: Language) -> str:
         """Return a hash of what the workers have installed to grade this language."""
@@ -52,7 +52,7 @@ def grade_batches(batches: Iterator[Batch], pool: Pool) -> Iterator[tuple[str, G
     suspects: Batch = []
     while True:
         while len(running) < 2 * pool.size and (batch := next(batches, None)):
-            running[pool.submit([program for _, program in batch])] = batch
+            running[pool.submit([task for _, task in batch])] = batch
         if not running:
             break
         for future in _next_finished(running, pool):
@@ -62,9 +62,9 @@ def grade_batches(batches: Iterator[Batch], pool: Pool) -> Iterator[tuple[str, G
             except BrokenExecutor:
                 suspects += batch
     # One at a time, so that a submission which kills its worker takes no other with it.
-    for key, program in suspects:
+    for key, task in suspects:
         try:
-            (future,) = _next_finished([pool.submit([program])], pool)
+            (future,) = _next_finished([pool.submit([task])], pool)
             yield key, future.result()[0]
         except BrokenExecutor:
             yield key, _DEAD_WORKER
@@ -84,13 +84,13 @@ class LocalPool:
         self._assignment, self.size = assignment, size
         self._executor = self._start()
 
-    def submit(self, programs: list[Program]) -> Future[list[GradedWork | Fault]]:
+    def submit(self, tasks: list[Task]) -> Future[list[GradedWork | Fault]]:
         try:
-            return self._executor.submit(_grade_all, programs)
+            return self._executor.submit(_grade_all, tasks)
         except BrokenExecutor:
             self._executor.shutdown()
             self._executor = self._start()
-            return self._executor.submit(_grade_all, programs)
+            return self._executor.submit(_grade_all, tasks)
 
     def installed(self, language: Language) -> str:
         return installed_digest(self._assignment.suite, language)
@@ -144,5 +144,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _grade_all(programs: list[Program]) -> list[GradedWork | Fault]:
-    return [_worker.grade(program) for program in programs]
+def _grade_all(tasks: list[Task]) -> list[GradedWork | Fault]:
+    return [_worker.do(task) for task in tasks]

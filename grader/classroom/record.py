@@ -32,6 +32,7 @@ class GradedWork(NamedTuple):
     sources: tuple[SourceFile, ...]  # The entry first. Cut short where they are long.
     entry_is_empty: bool = False
     excerpts: CaseExcerpts | None = None
+    fix: str = ""  # For staff: a diff that makes the program right.
 
 
 class Fault(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from grader.classroom.excerpts import CaseExcerpts, excerpts_of
@@ -9,9 +10,12 @@ from grader.classroom.policy import FinalScore, Policy
 from grader.classroom.record import LONGEST_SOURCE_SHOWN, GradedWork, shown_case
 from grader.classroom.students import Student
 from grader.model.result import Problem, Result
+from grader.model.verdict import Status
 from grader.report import View, json_result, text
 from grader.report.inert import as_json, inert, shortened
 from grader.suite import Suite
+
+_LINE = r" ?\(?(?:on|detected at) line \d+\)?"
 
 
 class Feedback(NamedTuple):
@@ -27,6 +31,7 @@ class StaffView(NamedTuple):
     case: str  # The one that `transcript` and `diff` are of.
     report: str
     source: str
+    fix: str
     transcript: str
     diff: str
 
@@ -53,6 +58,7 @@ def staff_view(work: GradedWork, suite: Suite) -> StaffView:
         case=shown_case(result).name,
         report=text.write(result, View()) if result.problems else "",
         source=source_listing(work),
+        fix=work.fix,
         transcript=excerpts.transcript.as_text(),
         diff=excerpts.diff.as_text(),
     )
@@ -71,12 +77,26 @@ def distinct_problems(result: Result) -> dict[str, Problem]:
     """
     found: dict[str, Problem] = {}
     explained: set[str] = set()
-    for problem in sorted(result.problems, key=lambda problem: not problem.mistake):
+    for problem in sorted(result.problems, key=lambda p: (not p.mistake, not p.pointers)):
         follows = explained.issuperset(problem.skills) or (explained and not problem.whole_program)
         if problem.mistake or not follows:
-            found.setdefault(problem.mistake or problem.signatures[-1], problem)
+            found.setdefault(cause_of(problem), problem)
             explained.update(problem.skills)
     return found
+
+
+def cause_of(problem: Problem) -> str:
+    """Return words that complete "41 students ...", and are true of all who share them."""
+    finding = problem.finding
+    slips = sorted({str(pointer.slip) for pointer in problem.pointers if pointer.slip})
+    if problem.mistake or slips:
+        return problem.mistake or "; and ".join(slips)
+    if unreadable := re.match(r"Python cannot read .*?\((\w+Error: .*)\)\.", finding.message):
+        return f"write code that Python cannot read ({re.sub(_LINE, '', unreadable[1])})"
+    if finding.status is Status.CRASHED and finding.evidence:
+        return f"crash with {finding.evidence} on {problem.case}"
+    evidence = f": {finding.evidence}" if finding.evidence else ""
+    return f"go wrong alike on {problem.case} ({finding.group}{evidence})"
 
 
 def review_note(work: GradedWork) -> str:
@@ -96,9 +116,7 @@ def _excerpts_of_stored_run(result: Result, suite: Suite) -> CaseExcerpts:
     if not result.problems:
         return excerpts_of(shown.run, None)
     part, case = next((p, c) for p in suite.split() for c in p.cases if c.name == shown.name)
-    chosen = result.reading.split("; ") if suite.questions else [result.reading]
-    reading = next((at for at, name in enumerate(part.readings) if name and name in chosen), 0)
-    return excerpts_of(shown.run, case.accepted(reading)[0])
+    return excerpts_of(shown.run, case.accepted(part.reading_in(result.reading))[0])
 
 
 def _final_score_text(final: FinalScore, policy: Policy) -> str:

@@ -39,6 +39,7 @@ class ResultsFolder:
         self.lms_import = path / "lms-import.csv"
         self.feedback_zip = path / "feedback.zip"
         self.students = path / "students"
+        self.fixes = path / "fixes"
         self.journal = path / ".journal"
         self._outputs = Outputs(path, _LEDGER, inputs=inputs, sets_aside=True)
 
@@ -83,6 +84,9 @@ class ResultsFolder:
     def write_feedback(self, student: Student, feedback: Feedback) -> None:
         for suffix, text in (("json", feedback.json), ("txt", feedback.text)):
             self._outputs.write(f"students/{student.stem}.{suffix}", text.encode(errors="replace"))
+
+    def write_fix(self, student: Student, diff: str) -> None:
+        self._outputs.write(f"fixes/{student.stem}.diff", diff.encode(errors="replace"))
 
     def write_feedback_zip(self, students: list[Student]) -> None:
         """Zip the feedback that has been written, under the names that the LMS's upload expects."""

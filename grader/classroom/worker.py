@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import threading
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from grader.classroom.record import Fault, GradedWork, record_of
 from grader.grading import UnprotectedError, grade
 from grader.model.program import Program
 from grader.run.sandbox import Sandbox
+from grader.search.effort import Effort
 from grader.suite import Suite
+
+if TYPE_CHECKING:
+    from grader.search.advice import Adviser
 
 _TRIES = 2
 
@@ -20,6 +25,15 @@ class Assignment(NamedTuple):
     suite: Suite
     secrets: tuple[str, ...]  # Paths that no submission may read, beyond the suite's own.
     trusted: bool  # Programs run even where the machine cannot confine them.
+    effort: Effort = Effort.QUICK  # For advice, as the next.
+    classmates: tuple[Program, ...] = ()
+
+
+class Task(NamedTuple):
+    """A program to grade, or if it has its result already, to advise on."""
+
+    program: Program
+    graded: GradedWork | None = None
 
 
 class Worker:
@@ -29,9 +43,25 @@ class Worker:
         self._assignment = assignment
         self._sandboxes: dict[int, Sandbox] = {}
 
-    def grade(self, program: Program) -> GradedWork | Fault:
+    def do(self, task: Task) -> GradedWork | Fault:
+        if not task.graded:
+            return self._grade(task.program)
+        advice = self._adviser.advise(task.program, task.graded.result)
+        if advice.failure:
+            return Fault(advice.failure)
+        return task.graded._replace(result=advice.result, fix=advice.diff)
+
+    @functools.cached_property
+    def _adviser(self) -> Adviser:
+        from grader.search.advice import Adviser
+
+        suite, secrets, _, effort, classmates = self._assignment
+        sandbox = self._sandboxes[threading.get_ident()] = suite.sandbox(secrets)
+        return Adviser(suite, sandbox, effort, classmates)
+
+    def _grade(self, program: Program) -> GradedWork | Fault:
         """Grade a program. If the grader fails, try once more in a new sandbox."""
-        suite, secrets, trusted = self._assignment
+        suite, secrets, trusted, *_ = self._assignment
         thread = threading.get_ident()
         for _ in range(_TRIES):
             if thread not in self._sandboxes:

@@ -14,7 +14,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from grader.classroom.grading import ClassOptions, GradedClass, Progress, grade_class
+from grader.classroom.gradebook import MovedScore
+from grader.classroom.grading import ClassOptions, GradedClass, grade_class
+from grader.classroom.publisher import Progress
+from grader.classroom.results_folder import ResultsFolder
 from grader.classroom.students import StudentStatus
 from grader.cli import options
 from grader.exercise.locate import locate
@@ -46,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     option("--past", metavar="DIR", help="compare with these past or public solutions too")
     option("--cluster", metavar="ADDRESS", help="grade on this Dask scheduler's workers")
     option("--regrade", action="store_true", help="grade everyone again, and reuse no result")
+    option("--explain", action="store_true", help="search harder for fixes, and write DIR/fixes")
     options.add_unprotected(parser)
 
 
@@ -64,15 +68,20 @@ def run(args: Namespace) -> int:
         cluster=args.cluster,
         unprotected=args.unprotected,
         regrade=args.regrade,
+        explain=args.explain,
     )
     with _progress_bar() as progress:
-        graded = grade_class(class_options, progress)
+        graded = grade_class(class_options, progress, _print_scores_written)
     for disagreement in graded.disagreements:
         print(disagreement.as_text(), end="\n\n")
     if lms := graded.lms_import:
         print(visible(f'Filled in "{lms.heading}" in {graded.folder.lms_import}.'))
         _print_list(f"No sure row in {args.gradebook}", [s.owner.student for s in lms.without_row])
     _print_what_was_found(graded)
+    if args.explain:
+        print(
+            f"Found a fix for {graded.fixes}. The diffs, for staff, are in {graded.folder.fixes}."
+        )
     _print_summary(graded)
     statuses = {student.status for student in graded.students}
     return 1 if StudentStatus.NEEDS_ATTENTION in statuses else 0
@@ -93,9 +102,18 @@ def _progress_bar() -> Iterator[Progress | None]:
             nonlocal bar
             if bar is None:  # Not sooner: it starts a thread, and workers fork only without one.
                 bar = stack.enter_context(tqdm(total=total, unit=" students", leave=False))
+            bar.total = total
             bar.update(done - bar.n)
 
         yield advance
+
+
+def _print_scores_written(folder: ResultsFolder, moved: list[MovedScore], searched: int) -> None:
+    lines = [f"{m.student}: {m.before or 'no score'} -> {m.after or 'no score'}" for m in moved]
+    _print_list("Scores that moved", lines, most=len(lines))
+    if searched:
+        message = f"Wrote {folder.gradebook}. Looking for the lines at fault..."
+        print(message, file=sys.stderr, flush=True)
 
 
 def _print_what_was_found(graded: GradedClass) -> None:
@@ -113,11 +131,6 @@ def _print_summary(graded: GradedClass) -> None:
     students, folder = graded.students, graded.folder
     print(_tally(graded))
     _print_list("To look at", [f"{s.owner.student}: {s.note}" for s in students if s.note])
-    moved = [
-        f"{move.student}: {move.before or 'no score'} -> {move.after or 'no score'}"
-        for move in graded.moved
-    ]
-    _print_list("Scores that moved", moved, most=len(moved))
     undated = sum(not student.owner.submitted for student in students if student.final)
     if undated and graded.policy.penalises_lateness():
         print(

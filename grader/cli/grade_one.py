@@ -13,6 +13,7 @@ from grader.errors import GraderError, SubmissionError
 from grader.model.program import Program
 from grader.report import FORMATS, View, writer
 from grader.run.parallel import cores
+from grader.run.sandbox import Sandbox
 from grader.suite import Suite
 
 if TYPE_CHECKING:
@@ -51,7 +52,9 @@ def grade_and_report(
     suite = None
     try:
         suite = load_suite()
-        result = _graded(args, suite, load_program, trusted=trusted)
+        suite = _chosen_part(args, suite)
+        sandbox = _sandbox_for(args, suite)
+        program, result = _graded(args, suite, sandbox, load_program, trusted=trusted)
     except Exception as error:
         if suite and isinstance(error, SubmissionError):
             _report_not_graded(args, explain(error), sum(skill.points for skill in suite.skills))
@@ -61,9 +64,18 @@ def grade_and_report(
             # A fault in the exercise can quote a hidden case, and platforms show this to students.
             _report_not_graded(args, explain(error) if args.format == "json" else _OUR_FAULT, None)
         raise
-    if not show_hidden:
-        result = result.for_students()
-    _report(args, result, view)
+
+    def shown(result: Result) -> Result:
+        return result if show_hidden else result.for_students()
+
+    view, printed = view._replace(transcript=args.transcript, diff=args.diff), ""
+    try:
+        if result.problems and _calls_for_search(result, suite):
+            printed = _report_scores(args, shown(result), view)
+            result = _advised(program, result, suite, sandbox)
+    finally:
+        sandbox.abandon()
+    _report(args, shown(result), view, printed)
     return 0 if result.full_marks or writer(args.format).GRADED_EXITS_ZERO else 1
 
 
@@ -72,13 +84,42 @@ def _check_output_folder(output: str | None) -> None:
         raise GraderError(f"Cannot write {output}: its folder does not exist.")
 
 
-def _report(args: Namespace, result: Result, view: View) -> None:
+def _report_scores(args: Namespace, result: Result, view: View) -> str:
+    """Give the score wherever the report can be added to afterwards. Return what is printed."""
+    path = args.output
+    is_rewritable = path and (os.path.isfile(path) or not os.path.exists(path))
+    if is_rewritable and args.format not in ("github", "classroom50"):  # These do more than write.
+        _emit(writer(args.format).write(result, view), args)
+    if not (path or args.format == "text"):
+        return ""
+    from grader.report.text import scores
+
+    printed = scores(result, view._replace(colour=_has_colour()))
+    print(printed, end="", flush=True)
+    return printed
+
+
+def _report(args: Namespace, result: Result, view: View, printed: str) -> None:
     """Print the chosen format, or write it to the --output file and print the text report."""
-    view = view._replace(transcript=args.transcript, diff=args.diff)
     on_screen = view._replace(colour=_has_colour())
-    _emit(writer(args.format).write(result, view if args.output else on_screen), args)
     if args.output:
-        sys.stdout.write(writer("text").write(result, on_screen))
+        _emit(writer(args.format).write(result, view), args)
+    report = writer("text" if args.output else args.format).write(result, on_screen)
+    print(report.removeprefix(printed), end="", flush=True)
+
+
+def _calls_for_search(result: Result, suite: Suite) -> bool:
+    from grader.search.effort import Effort, calls_for_search
+
+    return calls_for_search(result, suite, Effort.THOROUGH)
+
+
+def _advised(program: Program, result: Result, suite: Suite, sandbox: Sandbox) -> Result:
+    """Return the result with the line at fault, if one is found."""
+    from grader.search.advice import Adviser
+    from grader.search.effort import Effort
+
+    return Adviser(suite, sandbox, Effort.THOROUGH).advise(program, result).result
 
 
 def _report_not_graded(args: Namespace, reason: str, most_points: float | None) -> None:
@@ -90,17 +131,30 @@ def _report_not_graded(args: Namespace, reason: str, most_points: float | None) 
         _emit(content, args)
 
 
-def _graded(
-    args: Namespace, suite: Suite, load_program: Callable[[Suite], Program], *, trusted: bool
-) -> Result:
+def _chosen_part(args: Namespace, suite: Suite) -> Suite:
     if args.question or args.case:
         from grader.golden.public import named, one_question
 
         suite = one_question(suite, args.question) if args.question else suite
         suite = named(suite, args.case) if args.case else suite
+    return suite
+
+
+def _sandbox_for(args: Namespace, suite: Suite) -> Sandbox:
     # Other people's work may lie beside the submission.
     beside = os.path.dirname(os.path.abspath(args.submission or "."))
-    sandbox = suite.sandbox((beside,), pipes=args.pipes)
+    return suite.sandbox((beside,), pipes=args.pipes)
+
+
+def _graded(
+    args: Namespace,
+    suite: Suite,
+    sandbox: Sandbox,
+    load_program: Callable[[Suite], Program],
+    *,
+    trusted: bool,
+) -> tuple[Program, Result]:
+    """Load and grade the program. If that fails, the sandbox is given up."""
     try:
         if not suite.languages[0].tools():  # Python, whose sandbox gets ready during these steps.
             sandbox.prepare(suite.languages[0])
@@ -108,9 +162,10 @@ def _graded(
 
         writer(args.format)  # Imports it.
         program = load_program(suite)
-        return grade(program, suite, sandbox, trusted=trusted, jobs=cores())
-    finally:
+        return program, grade(program, suite, sandbox, trusted=trusted, jobs=cores())
+    except BaseException:
         sandbox.abandon()
+        raise
 
 
 def _emit(content: str, args: Namespace) -> None:

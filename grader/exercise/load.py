@@ -79,6 +79,7 @@ def _exercise(
         provisions=provisions_of(top, reference, starter, files),
         readings=tuple(readings),
         requires=requires_of(top),
+        gives_advice=top.get("advice", True),
     )
     exercise = Exercise(
         path=folder.sources[0],

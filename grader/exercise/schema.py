@@ -115,6 +115,7 @@ _OF_AN_EXERCISE: Keys = {
     "files": (_FILES, "Files given to every case, and put into the kit."),
     "requires": (TEXTS, "Libraries that programs need, as pip names them."),
     "limits": (_LIMITS, "Limits for every case."),
+    "advice": (_FLAG, "With `false`, nobody is told which line is wrong, or a smaller input."),
     "readings": (MapOf(Fields(_VARIANT)), "Other fair readings; a submission keeps to one."),
     "also_right": (ListOf(Fields(_VARIANT)), "Programs whose answers are accepted case by case."),
     "mistakes": (MapOf(_MISTAKE), "Known mistakes, by a name that completes `41 students ...`."),

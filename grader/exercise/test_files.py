@@ -47,11 +47,13 @@ def read_test_file(
         line = getattr(error, "lineno", 1)
         entry.fail("tests", f"line {line} of {name} is not valid Python: {error.args[0]}.")
     programs = (*exercise.reference.files.values(), *suite.starter.files.values())
+    framework = reading.framework_of(tree)
     if content in programs:  # Only its examples are taken, and none of its code.
+        if framework != "doctest" and not reading.docstring_examples(tree):
+            entry.fail("tests", f"{name} is a part of the reference or starter. Move it out of that.")
         return _with_examples(
             entry, file._replace(name=suite.entry), reading.docstring_examples(tree)
         )
-    framework = reading.framework_of(tree)
     if name in suite.starter.files or not framework:
         entry.fail("tests", f"{name} has no tests, or is called as a file that students hand in.")
     helpers = _helpers(entry, path, name, exercise, folder)

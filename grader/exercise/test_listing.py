@@ -21,6 +21,11 @@ from grader.testfiles import cutting, reading
 from grader.testfiles.outcomes import IMPORT
 
 _MOST_SECONDS = 30  # For one test of the reference, unless the exercise allows more.
+_REMEDIES = {
+    "FileNotFoundError": "List the files that it reads under `files`.",
+    "ModuleNotFoundError": "A library goes under `requires`. To import from the reference's folder "
+    "by its name, put an `__init__.py` into it and give that folder as `reference`.",
+}
 _ROOM = 6  # Times what the reference needs.
 
 
@@ -155,7 +160,7 @@ class _Trial:
         elif self._is_junit:
             fault = f"JUnit cannot run {name} ({run.crash.summary if run.crash else run.stop})."
         elif run.crash and not run.crash.frames:
-            fault = f"{name} cannot be imported ({run.crash.summary})."
+            fault = f"{name} cannot be imported ({run.crash.summary}). {_REMEDIES.get(run.crash.name, '')}".strip()
         else:
             fault = f"{name} cannot be imported, for the reference {why_unsound(self._case, run)}"
         self._entry.fail("tests", fault + self._advice())

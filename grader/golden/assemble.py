@@ -39,6 +39,7 @@ def assemble(exercise: Exercise, recording: Recording, golden_folder: str = "") 
         cases=tuple(cases),
         hints=recording.hints,
         wordings=wordings_of(cases, [text for program in right for text in literals_of(program)]),
+        solutions=tuple(right),
         own_programs=tuple(program.digest() for program in own),
         secrets=(*exercise.sources, golden_folder) if golden_folder else exercise.sources,
     )
@@ -49,7 +50,16 @@ def joined(file: ExerciseFile, parts: list[Suite]) -> Suite:
     if not file.exercises[0].question:
         return parts[0]
     questions = tuple(
-        Question(e.question, s.starter, s.languages, s.limits, s.provisions, s.readings)
+        Question(
+            e.question,
+            s.starter,
+            s.languages,
+            s.limits,
+            s.provisions,
+            s.readings,
+            s.solutions,
+            s.gives_advice,
+        )
         for e, s in zip(file.exercises, parts, strict=True)
     )
     starter_files = FrozenMap(pair for part in parts for pair in part.starter.files.items())
@@ -70,6 +80,7 @@ def joined(file: ExerciseFile, parts: list[Suite]) -> Suite:
         own_programs=_union(part.own_programs for part in parts),
         secrets=_union(part.secrets for part in parts),
         questions=questions,
+        gives_advice=any(part.gives_advice for part in parts),
         requires=_union(part.requires for part in parts),
     )
 

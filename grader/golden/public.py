@@ -83,10 +83,11 @@ def public_copy(suite: Suite) -> Suite:
         hints=FrozenMap({key: hint for key, hint in suite.hints.items() if hint.case in names}),
         provisions=_public_provisions(suite.provisions),
         questions=tuple(
-            question._replace(provisions=_public_provisions(question.provisions))
+            question._replace(solutions=(), provisions=_public_provisions(question.provisions))
             for question in suite.questions
         ),
         own_programs=(),
+        solutions=(),
         secrets=(),
         withheld_cases=len(suite.cases) - len(cases),
         withheld_points=sum(s.points for s in suite.skills) - sum(s.points for s in public.skills),

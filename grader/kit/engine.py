@@ -18,7 +18,8 @@ _PARTS = (
     "suite/*.py", "kinds/*.py", "score/*.py", "report/*.py", "golden/__init__.py",
     "golden/public.py", "golden/wordings.py", "cli/__init__.py", "cli/check.py",
     "cli/command.py", "cli/grade_one.py", "exercise/__init__.py", "exercise/locate.py",
-    "outputs/*.py", "testfiles/*.py", "testfiles/java/*.java",
+    "outputs/*.py", "testfiles/*.py", "search/*.py", "golden/limits.py", "golden/recording.py",
+    "exercise/model.py", "testfiles/java/*.java",
 )  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """The result of grading one program, which every report is drawn from."""
 
 import itertools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.model.transcript import Transcript
 from grader.model.verdict import Aspect, Cause, Finding, Status
@@ -30,6 +30,22 @@ class CaseResult(NamedTuple):
         return self.status is Status.PASSED
 
 
+class Pointer(NamedTuple):
+    """A line that a search has found to be at fault, and what to ask oneself about it."""
+
+    file: str
+    line: int
+    advice: str
+    slip: str = ""  # Its sort, which completes "41 students ...". Empty if no fix is known.
+    is_guess: bool = False
+    names_file: bool = False  # The program has several.
+
+    @property
+    def text(self) -> str:
+        place = f"Line {self.line} of {self.file}" if self.names_file else f"Line {self.line}"
+        return f"{place}: {self.advice}" + (" (That is a guess.)" if self.is_guess else "")
+
+
 class Problem(NamedTuple):
     """One thing to fix, shown at the smallest case that has it."""
 
@@ -46,6 +62,8 @@ class Problem(NamedTuple):
     is_guess: bool = False  # The evidence for the mistake is weak.
     hidden: bool = False
     whole_program: bool = True  # The case runs the whole program, and not a part of it.
+    pointers: tuple[Pointer, ...] = ()
+    smaller: Any = None  # The same Problem on a smaller input, which is no case of the exercise.
 
     @property
     def advice(self) -> str:
@@ -84,7 +102,9 @@ class Result(NamedTuple):
         explained = {skill for problem in problems for skill in problem.skills}
         unexplained = [s for problem in self.problems for s in problem.skills if s not in explained]
         if unexplained:
-            problems += (_hidden_problem(cases, tuple(dict.fromkeys(unexplained))),)
+            hidden = _hidden_problem(cases, tuple(dict.fromkeys(unexplained)))
+            pointers = (p for problem in self.problems if problem.hidden for p in problem.pointers)
+            problems += (hidden._replace(pointers=tuple(pointers)),)
         return self._replace(cases=cases, problems=problems)
 
 

@@ -22,6 +22,8 @@ def write(result: Result, view: View) -> str:
     for problem in result.problems[:_MOST_ANNOTATIONS]:
         finding = problem.finding
         place = {"file": finding.file or result.entry, "line": str(finding.line or 1)}
+        for pointer in problem.pointers[:1]:
+            place = {"file": pointer.file, "line": str(pointer.line)}
         if is_notebook(place["file"]):
             del place["line"]  # It would be a line of the JSON. The message names the cell.
         lines.append(_command("error", text.explanation(problem), title=problem.case, **place))

@@ -73,6 +73,12 @@ def _problem(problem: Problem) -> dict[str, object]:
         "actual": finding.actual,
         "file": finding.file or None,
         "line": finding.line or None,
+        "advice": [
+            {"file": p.file, "line": p.line, "message": p.text, "is_guess": p.is_guess}
+            for p in problem.pointers
+        ],
+        "smaller": problem.smaller
+        and {"input": problem.smaller.case, "message": problem.smaller.finding.message},
         "cell": finding.cell or None,
         "cell_line": finding.cell_line or None,
     }

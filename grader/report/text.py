@@ -36,6 +36,11 @@ def write(result: Result, view: View) -> str:
     return "".join(_rendered(line, view) for line in lines)
 
 
+def scores(result: Result, view: View) -> str:
+    """Return the start of the report, which no search can change."""
+    return "".join(_rendered(line, view) for line in _scores(result))
+
+
 def not_graded(message: str, max_score: float | None) -> str:
     """Return nothing, for the message is on standard error already."""
     return ""
@@ -165,9 +170,23 @@ def _problem(problem: Problem, *, with_hint: bool) -> list[_Line]:
         *_excerpt("Expected:", finding.expected, _GREEN),
         *_excerpt("Yours:", finding.actual, _RED),
     ]
+    if problem.smaller:
+        lines += _smaller(problem.smaller)
+    for pointer in problem.pointers:
+        lines += _paragraph(pointer.text, _INDENT, colour=_YELLOW)
     if problem.hint and with_hint:
         lines += _paragraph(f"Hint: {problem.advice}", _INDENT, colour=_YELLOW)
     return lines
+
+
+def _smaller(problem: Problem) -> list[_Line]:
+    """Return a smaller input that fails alike, with the message where that is not the same."""
+    finding = problem.finding
+    opening = "A smaller input fails in the same way"
+    if finding.message.startswith(problem.case):
+        return _paragraph(f"{opening}: {finding.message}", _INDENT)
+    said = "" if finding.line else f" {finding.message}"
+    return _paragraph(f"{opening}: {problem.case}.{said}", _INDENT)
 
 
 def _inputs(label: str, inputs: tuple[str, ...]) -> list[_Line]:

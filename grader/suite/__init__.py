@@ -1,4 +1,4 @@
-"""A built exercise: its cases with their golden runs, and no program but the starter."""
+"""A built exercise: its cases with their golden runs. A public copy holds no solution."""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -41,6 +41,8 @@ class Question(NamedTuple):
     limits: Limits
     provisions: Provisions
     readings: tuple[str, ...]
+    solutions: tuple[Program, ...]
+    gives_advice: bool
 
 
 class Suite(NamedTuple):
@@ -67,6 +69,8 @@ class Suite(NamedTuple):
     withheld_points: float = 0
     questions: tuple[Question, ...] = ()  # If it has any, each part of `split` is graded alone.
     requires: tuple[str, ...] = ()  # Libraries that programs need, as pip names them.
+    solutions: tuple[Program, ...] = ()  # One for each reading, then the other right programs.
+    gives_advice: bool = True  # A wrong program is searched for the line at fault.
 
     @property
     def entry(self) -> str:
@@ -99,6 +103,11 @@ class Suite(NamedTuple):
         """Return whether a file is an untouched one of the starter, however it has been saved."""
         words = source.split()
         return any(words == content.split() for content in self.starter.files.values())
+
+    def reading_in(self, names: str) -> int:
+        """Return the place of its reading, given `Result.reading`, which may name several."""
+        chosen = (names, *names.split("; "))
+        return next((at for at, name in enumerate(self.readings) if name and name in chosen), 0)
 
     def split(self) -> list["Suite"]:
         """Return a suite for each question that has cases, or else just this one."""

@@ -56,7 +56,9 @@ def stage(
         file = _students_file(program, run)
         own, examples, canaries = {file.name: file.text.encode(errors="surrogateescape")}, {}, ()
     else:
-        file = (provisions.hidden_tests if request.is_hidden else provisions.public_tests)[run.file]
+        file = (
+            request.is_hidden and provisions.hidden_tests.get(run.file)
+        ) or provisions.public_tests[run.file]
         own, examples, canaries = _instructors_files(file)
     module = file.program.removesuffix(".py")
     taken = {name.removesuffix(".py") for name in (*own, *run.subject, module)}

@@ -26,6 +26,7 @@ function openStudent(student) {
   const detail = JSON.parse(byId(`detail-${student.at}`)?.textContent ?? "{}");
   const parts = [
     ["Report", detail.report],
+    ["A fix, for staff only", detail.fix],
     [`Diff of ${detail.case} (- expected, + theirs)`, detail.diff],
     [`Transcript of ${detail.case}`, detail.transcript],
     ["Source", detail.source],
@@ -57,8 +58,7 @@ function showCauses() {
   const sorted = [...groups.values()].sort((a, b) => b.members.length - a.members.length);
   const render = (group) => {
     const count = group.members.length;
-    const what = group.mistake ? `${count === 1 ? ":" : ""} ${group.mistake}`
-      : `, no known mistake (${group.case}): ${group.message}`;
+    const what = `${count === 1 ? ":" : ""} ${group.heading}`;
     return make("details", { open: group === sorted[0] },
       make("summary", {}, make("strong", {}, counted(count)), what),
       make("p", {}, "For example ", link(students[group.first]), `, on ${group.case}:`),

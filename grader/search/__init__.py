@@ -1,0 +1,1 @@
+"""Searches for inputs on which a program fails, and for small changes that make it right."""
