@@ -50,7 +50,9 @@ def read_test_file(
     framework = reading.framework_of(tree)
     if content in programs:  # Only its examples are taken, and none of its code.
         if framework != "doctest" and not reading.docstring_examples(tree):
-            entry.fail("tests", f"{name} is a part of the reference or starter. Move it out of that.")
+            entry.fail(
+                "tests", f"{name} is a part of the reference or starter. Move it out of that."
+            )
         return _with_examples(
             entry, file._replace(name=suite.entry), reading.docstring_examples(tree)
         )
