@@ -86,6 +86,7 @@ class ResultsFolder:
             self._outputs.write(f"students/{student.stem}.{suffix}", text.encode(errors="replace"))
 
     def write_fix(self, student: Student, diff: str) -> None:
+        self.fixes.mkdir(exist_ok=True)
         self._outputs.write(f"fixes/{student.stem}.diff", diff.encode(errors="replace"))
 
     def write_feedback_zip(self, students: list[Student]) -> None:

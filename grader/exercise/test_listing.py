@@ -160,7 +160,8 @@ class _Trial:
         elif self._is_junit:
             fault = f"JUnit cannot run {name} ({run.crash.summary if run.crash else run.stop})."
         elif run.crash and not run.crash.frames:
-            fault = f"{name} cannot be imported ({run.crash.summary}). {_REMEDIES.get(run.crash.name, '')}".strip()
+            remedy = _REMEDIES.get(run.crash.name, "")
+            fault = f"{name} cannot be imported ({run.crash.summary}). {remedy}".strip()
         else:
             fault = f"{name} cannot be imported, for the reference {why_unsound(self._case, run)}"
         self._entry.fail("tests", fault + self._advice())

@@ -121,11 +121,13 @@ class _Records(Domain):
 class _Collections(Domain):
     """Collections of like items, which are sorted or distinct wherever all examples are."""
 
-    def __init__(self, examples: Sequence[Any]) -> None:
+    def __init__(
+        self, examples: Sequence[Any], of_items: Callable[[Sequence[Any]], Domain] = domain_of
+    ) -> None:
         self._types = list(dict.fromkeys(map(type, examples)))
         rows = list(map(_items, examples))
         self._shortest, self._longest = min(map(len, rows)), max(map(len, rows))
-        self._item = domain_of([item for row in rows for item in row])
+        self._item = of_items([item for row in rows for item in row])
         width = len(self._item.fields) if isinstance(self._item, _Records) else 0
         rules = itertools.product(_RULES, (None, *range(width)))
         self._rules = [(rule, at) for rule, at in rules if all(_obeys(r, rule, at) for r in rows)]
@@ -165,8 +167,7 @@ class _Texts(Domain):
     def __init__(self, examples: Sequence[str]) -> None:
         self._gap = " " if any(" " in text for text in examples) else ""
         pieces = list(map(self._pieces, examples))
-        self._rows = _Collections(pieces)
-        self._rows._item = Domain([piece for row in pieces for piece in row])
+        self._rows = _Collections(pieces, of_items=Domain)
         # Text such as a date or an address must keep its form.
         forms = set(map(_form, examples))
         self._forms = forms if not self._gap and any(len(form) > 1 for form in forms) else None

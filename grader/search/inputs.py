@@ -56,7 +56,7 @@ class InputSpace:
             places = sorted(range(len(values)), key=lambda at: type(values[at]) in (int, float))
             for at in places:
                 if len(places) < 4 or chance.random() < 0.5:
-                    with contextlib.suppress(TypeError):  # As of a list drawn for a set.
+                    with contextlib.suppress(TypeError, ValueError):  # Items of mixed sorts.
                         values[at] = self._domains[slots.roles[at]].draw(chance, numbers)
             key = repr((slots.template, tuple(values)))
             if key not in seen and self._fits(slots, values) and (case := slots.filled(values)):

@@ -102,15 +102,34 @@ class Mender:
         passed = {case.name for case in result.cases if case.passed or case.has_right_answer}
 
         def misjudged(coverage: list[Coverage]) -> set[str]:
-            pairs = zip(screen.cases, coverage, strict=False)
-            return {case.subject for case, seen in pairs if seen.fault and case.name in passed}
+            """Return the subjects of which it fails every case that has passed."""
+            pairs = [
+                (c, seen)
+                for c, seen in zip(screen.cases, coverage, strict=False)
+                if c.name in passed
+            ]
+            return {case.subject for case, _ in pairs} - {
+                c.subject for c, seen in pairs if not seen.fault
+            }
 
         before = screen.coverage(source) if screen.cases else []
-        has_own_words = any(problem.finding.is_presentation for problem in result.problems)
-        if (has_own_words or misjudged(before)) and screen.compare_numbers_only(reading):
-            before = screen.coverage(source)
+        printing = [s for c, s in zip(screen.cases, before, strict=False) if c.golden.output]
+        if screen.prints and all(seen.fault for seen in printing):  # It may have its own wording.
+            screen.compare_output(reading, by_numbers=True)
+            by_numbers = screen.coverage(source)
+            if any(seen.fault for seen in by_numbers):
+                before = by_numbers
+            else:
+                screen.compare_output(reading, by_numbers=False)
         doubtful = misjudged(before)
-        kept = [at for at, case in enumerate(screen.cases) if case.subject not in doubtful]
+        failing = {
+            case.name for case, seen in zip(screen.cases, before, strict=False) if seen.fault
+        }
+        kept = [
+            at
+            for at, case in enumerate(screen.cases)
+            if case.subject not in doubtful and not (case.name in passed and case.name in failing)
+        ]
         screen.keep(kept, before)
         return screen, [before[at] for at in kept if at < len(before)]
 

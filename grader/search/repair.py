@@ -20,6 +20,7 @@ _AT_ONCE = (60, 200, 400)  # Versions for the first process of a step, the secon
 _RANK_OF_STEP = (0, 0.2, 0.8)
 _MOST_GRADED = 6  # Versions that pass the screen.
 _MOST_ALIKE = 2  # Unfinished fixes to go on from, that pass the very same inputs.
+_LONG = 30  # Statements.
 _NEVER = 10**9
 _MOST_IDLE = 0.4  # The share of the lines that ran before, which a fix may leave unused.
 # Mending one of these cannot do that.
@@ -124,6 +125,8 @@ class Repair:
         """Yield the changes of one step: usual slips, borrowed and rarer ones, or any line."""
         statements = source.statements
         if step == 0:
+            if len(statements) > _LONG:  # Its slips are too many to try before a near neighbour.
+                yield from sorted(self._donors.differences(source, room), key=cost_of)
             makers = (slips.likely_slips, moves.missing_ends, moves.moves)
             usual = (
                 c for make in makers for statement in statements for c in make(source, statement)

@@ -19,6 +19,7 @@ from grader.model.limits import Limits
 from grader.model.program import Program
 from grader.model.transcript import Transcript
 from grader.model.value import Shape, Value
+from grader.model.verdict import Aspect
 from grader.run.request import Request
 from grader.run.responder import ScriptedResponder
 from grader.run.sandbox import Sandbox
@@ -97,13 +98,16 @@ class Screen:
         screening = program.with_file(_ENTRY, harness)._replace(entry=_ENTRY)
         self._runner = suite.runner(screening, sandbox)
 
-    def compare_numbers_only(self, reading: int) -> bool:
-        """Screen output by its numbers alone. Return whether any input has output."""
+    @property
+    def prints(self) -> bool:
+        return any(given["printed"] is not None for given in self._inputs)
+
+    def compare_output(self, reading: int, *, by_numbers: bool) -> None:
+        """Screen output by its lines, or by its numbers alone."""
         for case, given in zip(self.cases, self._inputs, strict=True):
             if given["printed"] is not None:
-                printed = _answers_in(case.accepted(reading)[0])
-                given.update(by_numbers=True, printed=essence(printed, by_numbers=True))
-        return any(given["by_numbers"] for given in self._inputs)
+                printed = essence(_answers_in(case.accepted(reading)[0]), by_numbers)
+                given.update(by_numbers=by_numbers, printed=printed)
 
     def keep(self, places: Sequence[int], coverage: Sequence[Coverage]) -> None:
         """Drop all other inputs, and allow each as many lines as the program needs for it."""
@@ -162,7 +166,10 @@ def _described(case: Case, golden: Transcript) -> dict[str, Any] | None:
     """Return a case as the screening program takes it, or None if that cannot try it."""
     inputs, kind = case.inputs, case.kind
     has_more = inputs.args or inputs.files or case.writes or case.compare.HAS_LAST_WORD
-    if has_more or not isinstance(kind, Call | Dialogue):
+    is_partial = not {Aspect.PRINTED, Aspect.PROMPTS, Aspect.ARGUMENTS, Aspect.STATE} >= {
+        *case.ignore
+    }
+    if has_more or is_partial or not isinstance(kind, Call | Dialogue):
         return None
     script = kind.forms[0].script if isinstance(kind, Call) else None
     watched = [argument for argument in golden.arguments if golden.value == Value()]
@@ -171,7 +178,7 @@ def _described(case: Case, golden: Transcript) -> dict[str, Any] | None:
         return None
     plain = [as_python(value) for value in values]
     expected = repr(plain if watched else plain[0])
-    printed = _answers_in(golden)
+    printed = "" if script and Aspect.PRINTED in case.ignore else _answers_in(golden)
     return {
         "call": f"{script.steps}\n{script.last}" if script else "",
         "typed": "".join(f"{line}\n" for line in inputs.lines),
@@ -181,7 +188,7 @@ def _described(case: Case, golden: Transcript) -> dict[str, Any] | None:
         "printed": essence(printed, by_numbers=False) if printed.strip() or not script else None,
         "by_numbers": False,
         "seed": inputs.seed,
-        "lines": min(_LEAST_LINES + 10 * len(case.given) + 100 * len(printed), _MOST_LINES),
+        "lines": min(_LEAST_LINES + 10 * len(case.given) + 30 * len(printed), _MOST_LINES),
     }
 
 

@@ -92,7 +92,7 @@ def _as_code(value: Any) -> str:
 
 def _as_value(text: str) -> Any:
     """Return a line as a number or a list of them, where that gives the same line back."""
-    if re.fullmatch(_WHOLE, text):
+    if re.fullmatch(_WHOLE, text) and text != "-0":
         return int(text)
     if re.fullmatch(_DECIMAL, text) and repr(float(text)) == text:
         return float(text)
