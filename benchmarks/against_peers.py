@@ -80,15 +80,22 @@ def peer_class(folder, texts):
 
 
 def whole_class(folder, texts, runs=RUNS_OF_A_CLASS):
-    """Return the seconds that `grade class` and the peer take on the programs."""
+    """Return the seconds that `grade class` takes, the peer's, and ours with advice.
+
+    The peer gives none, so it is switched off for the first.
+    """
+    exercise = folder / "exercise.yaml"
     grade_class(folder, texts[:1])  # Records the golden outputs, as the peer's have been.
+    advising, _ = grade_class(folder, texts)
+    exercise.write_text(yaml.safe_dump({**yaml.safe_load(exercise.read_text()), "advice": False}))
+    grade_class(folder, texts[:1])
     times = interleaved(
         runs,
         warm_up=False,
         grade=lambda: grade_class(folder, texts),
         peer=lambda: peer_class(folder, texts),
     )
-    return times["grade"][0], times["peer"][0]
+    return times["grade"][0], times["peer"][0], advising
 
 
 def students(source, mistakes, count):
@@ -167,14 +174,18 @@ def main():
     parser.add_argument("--hidden", action="store_true", help="hide a fifth of the made-up calls")
     parser.add_argument("--only", default="", metavar="TEXT", help="rows with this in their name")
     args = parser.parse_args()
-    table = ["| Work | `grade` | Peer | Times as fast | Needed | Goal |", "|---|" + "---:|" * 5]
+    table = [
+        "| Work | `grade` | Peer | Times as fast | Needed | Goal | With advice |",
+        "|---|" + "---:|" * 6,
+    ]
     for name, (measure, needed, goal) in ROWS.items():
         if args.only not in name or (measure is real_class and not args.refactory):
             continue
         with tempfile.TemporaryDirectory() as folder:
-            ours, theirs = measure(Path(folder), args)
+            ours, theirs, *advising = measure(Path(folder), args)
         target(name, theirs / ours, least=needed)
-        cells = f"{ours:.3g} s | {theirs:.3g} s | {theirs / ours:.2f} | {needed} | {goal}"
+        cells = f"{ours:.3g} s | {theirs:.3g} s | {theirs / ours:.2f} | {needed} | {goal} | "
+        cells += "".join(f"{seconds:.3g} s" for seconds in advising)
         table.append(f"| {name} | {cells} |")
     print("\n".join(table))
 

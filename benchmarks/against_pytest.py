@@ -46,7 +46,7 @@ def set_up(folder, framework, count):
         (place / "solution.py").write_text(calls.PLAIN)
     (folder / "test_work.py").write_text(head + "\n".join(tests))
     shutil.copy(folder / "test_work.py", folder / "peer")
-    yaml = "reference: solution.py\nfile: work.py\ncases: [{tests: test_work.py}]"
+    yaml = "advice: false\nreference: solution.py\nfile: work.py\ncases: [{tests: test_work.py}]"
     (folder / "exercise.yaml").write_text(yaml)
 
 

@@ -20,8 +20,8 @@ DOUBLE = "print(2 * int(input('n: ')))"
 @pytest.fixture
 def processes(monkeypatch):
     """The jobs that have been started. They are only counted."""
-    started, start = [], Runner._start
-    monkeypatch.setattr(Runner, "_start", lambda *args: started.append(args[2]) or start(*args))
+    started, make = [], Runner._job
+    monkeypatch.setattr(Runner, "_job", lambda *args: started.append(make(*args)) or started[-1])
     return started
 
 

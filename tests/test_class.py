@@ -355,7 +355,7 @@ def test_a_program_can_grade_a_class_without_the_command(exercise, tmp_path, cap
         (StudentStatus.GRADED, 0),
         (StudentStatus.NEEDS_ATTENTION, None),
     ]
-    assert steps == [(1, 3), (2, 3), (3, 3)]
+    assert steps == [(1, 3), (2, 3), (3, 3), (1, 1)]  # Scores, and then advice.
     assert capfd.readouterr() == ("", "")
 
     files = {path: path.read_bytes() for path in graded.folder.students.iterdir()}

@@ -21,7 +21,7 @@ from grader.classroom.installed import installed_digest
 from grader.cli import new
 from grader.compare.checker import Checker
 from grader.errors import GraderError
-from grader.exercise.starter import first_marker
+from grader.exercise.regions import first_marker
 from grader.languages.custom import CustomLanguage
 from grader.languages.python import PYTHON
 from grader.outputs import Outputs

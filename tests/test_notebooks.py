@@ -286,7 +286,7 @@ def test_mistakes_and_the_audit_on_a_notebook(exercise, tmp_path):
     assert cli_json(work, "-e", made.path)["problems"][0]["hint"] == "Add."
     report = cli("audit", "-e", made.path).stdout
     assert "cell 3, line 3: n = 0" in report
-    assert "FAIL cell 3, line 2: `if n < 0:` to `if False:`" in report
+    assert "the change of cell 3, line 2 (`if n < 0:` to `if False:`)" in report
 
 
 @pytest.mark.filterwarnings("ignore:invalid escape")

@@ -286,7 +286,9 @@ def test_a_class(guessing, tmp_path):
 @linux_only
 def test_the_audit_offers_a_game_that_exposes_a_lucky_program(exercise, tmp_path):
     script = "def play(p, word): p.sendline(word); p.expect(word * 2)"
-    made = exercise(GAME, ECHO, guess_py=script)
-    write(tmp_path / "class/lucky.py", "input(); print(3737)")
+    made = exercise(
+        "cases: [{player: guess.py, each: {n: [37, 50]}, input: [$n]}]", ECHO, guess_py=script
+    )
+    write(tmp_path / "class/lucky.py", "input(); print(3737, 5050)")
     done = cli("audit", "-e", made.path, tmp_path / "class")
     assert 'FAIL lucky differs from the reference on {player: "guess.py", input: ["' in done.stdout

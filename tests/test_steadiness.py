@@ -128,7 +128,9 @@ MIXED = {
 def outcome(result):
     """What a student is told, in a form that does not depend on the order of the cases."""
     cases = {case["name"]: (case["status"], case["message"]) for case in result["cases"]}
-    return result["score"], cases, result["problems"], result["needs_review"]
+    # A class is searched for advice less thoroughly.
+    problems = [{**problem, "advice": None, "smaller": None} for problem in result["problems"]]
+    return result["score"], cases, problems, result["needs_review"]
 
 
 @contextlib.contextmanager

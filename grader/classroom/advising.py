@@ -43,7 +43,8 @@ class Advising:
         stored = {hashlib.sha256(f"{k} {salt}".encode()).hexdigest(): k for k in self.wrong}
         self.keys = list(stored)
         new = [own for own in stored if own not in journal]
-        yield from ((key, journal.get(own)) for own, key in stored.items() if own in journal)
+        for own in (own for own in stored if own in journal):
+            yield stored[own], _with_advice(journal.get(stored[own]), journal.get(own))
         if not new:
             return
         size = _BATCH[self._effort]
@@ -54,9 +55,14 @@ class Advising:
         assignment = self._assignment._replace(effort=self._effort, classmates=tuple(right))
         with closing(LocalPool(assignment, min(jobs, len(new)))) as pool:
             for own, work in grade_batches(batches, pool):
-                if isinstance(work, GradedWork):
-                    journal.add(own, work)
-                yield (
-                    stored[own],
-                    work if isinstance(work, GradedWork) else journal.get(stored[own]),
-                )
+                if not isinstance(work, GradedWork):
+                    yield stored[own], journal.get(stored[own])
+                    continue
+                # The rest of it is in the journal already.
+                journal.add(own, GradedWork(work.result._replace(cases=()), (), fix=work.fix))
+                yield stored[own], work
+
+
+def _with_advice(work: GradedWork, advice: GradedWork) -> GradedWork:
+    result = work.result._replace(problems=advice.result.problems)
+    return work._replace(result=result, fix=advice.fix)

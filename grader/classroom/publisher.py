@@ -38,6 +38,7 @@ class Publisher:
         if work:
             self._disagreements.add(at, student, work.result)
             if student.key in advising.wrong:
+                render.staff_view(work, self._policy.suite)  # If that fails, it must be now.
                 self._awaiting += 1
             else:
                 self._report.add(at, work)

@@ -67,7 +67,7 @@ def _of_code(code: str) -> Iterator[str]:
             setattr(node, field, other)
             text = ast.unparse(tree)
             setattr(node, field, original)
-            yield text
+            yield re.sub(r"(?<=[(\[ ,=])(?:--|-(?=0(?![.\d])))", "", text)  # Not -0 or --1.
 
 
 def _of_node(node: ast.AST) -> list[tuple[str, object]]:
