@@ -184,6 +184,8 @@ def test_a_released_results_folder_loses_nothing(tmp_path):
         done = cli("class", course / "handed-in/stats", "-e", course / "stats", "--out", out)
         assert (done.returncode, "Set aside" in done.stdout) == (0, is_first), done.stderr
         assert "damaged" not in done.stdout
+    advised = set(contents(out)["students/cy.txt"].splitlines())  # It only gains lines.
+    assert set(before.pop("students/cy.txt").splitlines()) < advised
     assert set(before.values()) <= set(contents(out).values())
 
 
@@ -197,7 +199,7 @@ def test_a_second_run_into_a_folder_is_refused(options, made):
             grade_class(options)
 
     grade_class(options, start_others)
-    assert (refusals, grade_class(options).reused) == ([(2, True)] * 2, 2)
+    assert (refusals, grade_class(options).reused) == ([(2, True)] * 3, 2)
 
 
 @pytest.mark.parametrize(
