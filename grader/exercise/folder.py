@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from grader import storage
 from grader.errors import SubmissionError
+from grader.exercise.answers import Answer, with_imported
 from grader.intake import folder
 from grader.intake.files import MOST_BYTES, is_safe_name, read_program, with_neighbours
 from grader.intake.notebooks import check_readable, with_scripts
@@ -20,13 +21,23 @@ from grader.shapes import Entry
 class Folder:
     """Reads files beside an exercise file, and lists them in `sources` to tell when one changes."""
 
-    def __init__(self, exercise_path: str, others: Collection[str] = ()) -> None:
-        """`others` are the paths of the references of other questions."""
+    def __init__(
+        self,
+        exercise_path: str,
+        others: Collection[str] = (),
+        answers: Sequence[Answer] = (),
+        keys: Entry | None = None,
+    ) -> None:
+        """`others` are the paths of the handouts, and of the references of other questions.
+
+        Those references are `answers`, which programs of the question with these `keys` may import.
+        """
         self._folder = os.path.dirname(exercise_path)
         self.sources = [exercise_path]
         self.folders: list[str] = []  # Those that were read whole.
         self.foreign: set[str] = set()  # Names of programs' files that are among `others`.
-        self._others = others
+        self.answers = answers
+        self._others, self._keys = others, keys
 
     def path(self, name: str) -> str:
         """Return the path of a file that is named relative to the exercise file."""
@@ -55,11 +66,18 @@ class Folder:
         path = self.path(entry[key])
         try:
             if os.path.isdir(path):
-                return _project(self._tree(entry, key, path), path, entry.get("file"), languages)
-            program = read_program(path, languages, ())
+                files = self._tree(entry, key, path)
+                program = _project(files, path, entry.get("file"), languages)
+                is_package = "__init__.py" in files
+                self._note_foreign(program, os.path.dirname(path) if is_package else path)
+            else:
+                program = self._noted(read_program(path, languages, ()), os.path.dirname(path))
         except SubmissionError as error:
             entry.fail(key, str(error))
-        return self._noted(program, os.path.dirname(path))
+        whole, used = with_imported(program, self._keys or entry, self.answers)
+        self.sources += [source for answer in used for source in answer.sources]
+        self.foreign |= whole.files.keys() - program.files.keys()
+        return whole
 
     def with_imports(
         self,
@@ -100,10 +118,16 @@ class Folder:
 
     def _noted(self, program: Program, beside: str) -> Program:
         """List the files of a program that was read from the folder `beside`, and return it."""
-        paths = {name: os.path.join(beside, name) for name in program.files}
-        self.sources += paths.values()
-        self.foreign |= {name for name in paths if os.path.normpath(paths[name]) in self._others}
+        self.sources += [os.path.join(beside, name) for name in program.files]
+        self._note_foreign(program, beside)
         return program
+
+    def _note_foreign(self, program: Program, beside: str) -> None:
+        """List a program's files that are among `others`, or in such a folder under `beside`."""
+        for name in program.files:
+            tops = (name, name.partition("/")[0])
+            if any(os.path.normpath(os.path.join(beside, top)) in self._others for top in tops):
+                self.foreign.add(name)
 
     def _given(self, entry: Entry, name: str) -> dict[str, str]:
         """Return a given file, or each file of a given folder, by its name for the program."""

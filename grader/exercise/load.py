@@ -6,7 +6,9 @@ import os
 import shlex
 from collections.abc import Callable
 
+from grader.exercise.answers import Answer, check_imports
 from grader.exercise.cases import CaseReader, aspects
+from grader.exercise.data import with_named_data
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, ExerciseFile, Generated
 from grader.exercise.programs import Variants
@@ -23,6 +25,7 @@ from grader.kinds.test import Test
 from grader.languages.custom import CustomLanguage
 from grader.languages.python import PYTHON
 from grader.languages.registry import LANGUAGES
+from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
 from grader.model.program import Language, Program
 from grader.shapes import Entry, nearest
@@ -40,9 +43,12 @@ def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
     title = top.get("title", name)
     beside = Folder(path)
     references = {beside.path(keys["reference"]) for keys in questions.values()}
+    pages = {beside.path(k["handout"]) for k in (top, *questions.values()) if "handout" in k}
+    answers = {name: _answer(keys, path) for name, keys in questions.items() if name}
     exercises = []
     for question, keys in questions.items():
-        folder = Folder(path, others=references - {beside.path(keys["reference"])})
+        others = pages | (references - {beside.path(keys["reference"])})
+        folder = Folder(path, others, [answers[n] for n in answers if n != question], keys)
         exercise = _exercise(keys, top, question, folder, generated(question))
         suite = exercise.suite._replace(name=name, title=keys.get("title", question or title))
         exercise = exercise._replace(suite=suite)
@@ -50,6 +56,11 @@ def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
     check_apart(top, exercises)
     handout = beside.path(top["handout"]) if "handout" in top else ""
     return ExerciseFile(path, name, title, handout, tuple(exercises))
+
+
+def _answer(keys: Entry, path: str) -> Answer:
+    folder = Folder(path)
+    return Answer.of(keys, folder.program(keys, "reference", _languages(keys)), folder.sources)
 
 
 def _exercise(
@@ -68,6 +79,7 @@ def _exercise(
     mistakes = variants.mistakes(top, list(readings.values()), [skill.name for skill in skills])
     files = folder.named_files(whole) | (folder.named_files(top) if question else {})
     starter = starter_of(top, folder, reference, files)
+    check_imports(top, starter, folder.answers)
     suite = Suite(
         name="",
         title="",
@@ -88,7 +100,7 @@ def _exercise(
         readings=tuple(readings.values()),
         also_right=also_right,
         mistakes=tuple(mistakes),
-        template=template_of(top, folder, starter),
+        template=FrozenMap(),
         handout=folder.path(top["handout"]) if question and "handout" in top else "",
         question=question,
         folders=(),
@@ -96,6 +108,9 @@ def _exercise(
     )
     if any(isinstance(case.kind, Test) for case in cases):
         exercise = with_tests(exercise, folder, generated)
+    if "starter" not in top:
+        exercise = with_named_data(exercise)
+    exercise = exercise._replace(template=template_of(top, folder, exercise.suite.starter))
     if any(isinstance(case.kind, StudentTests) for case in cases):
         exercise = with_student_tests(exercise, folder, generated)
     _check_skills(top, skills, exercise.suite.cases)

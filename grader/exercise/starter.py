@@ -12,7 +12,7 @@ from grader.intake.files import is_safe_name
 from grader.intake.notebooks import with_scripts
 from grader.languages.notebook import Cell, as_json, cells_of
 from grader.languages.notebook_script import script_of
-from grader.languages.python import is_notebook
+from grader.languages.python import as_module_file, is_notebook
 from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.shapes import Entry
@@ -80,15 +80,15 @@ def _entry(top: Entry, reference: Program, given: Collection[str]) -> str:
 def _cut(reference: Program, left_out: set[str]) -> Program:
     """Return the files that have a stub, and all that they still need once they are cut.
 
-    A module that only a solution region imports is a part of the solution.
+    A module that only a solution region imports is a part of the solution. Of the files that are
+    not code, `exercise.data` takes out those that students do not need.
     """
-    code = _code_files(reference)
+    code = code_files(reference)
     names = [name for name in code if name not in left_out]
     cuts = {name: _cut_file(reference, name) for name in names}
     if not any(cut.has_stub for cut in cuts.values()):
         return Program.of_one_file(reference.entry, b"", reference.language)
     kept = [name for name in cuts if cuts[name].has_stub or name == reference.entry]
-    kept += [name for name in cuts if name in reference.notebooks and name not in kept]
     scripts = with_scripts({name: cut.content for name, cut in cuts.items()})
     kept += [name for name in cuts if _belongs_to_package(name, kept)]
     for importer in kept:  # The list grows.
@@ -108,7 +108,7 @@ def _cut_file(reference: Program, name: str) -> regions.Cut:
     return regions.Cut(as_json(cells), has_stub)
 
 
-def _code_files(reference: Program) -> list[str]:
+def code_files(reference: Program) -> list[str]:
     """Return the source files, and all else that a file imports, such as headers."""
     names = list(reference.sources())
     for importer in names:  # The list grows.
@@ -136,5 +136,5 @@ def _imported_paths(reference: Program, importer: str, content: bytes) -> set[st
 
 
 def _is_among(name: str, paths: set[str]) -> bool:
-    parts = name.split("/")
+    parts = as_module_file(name).split("/")
     return any("/".join(parts[start:]) in paths for start in range(len(parts)))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.errors import ExerciseError
 from grader.exercise.model import ExerciseFile
 from grader.golden.public import public_copy
 from grader.kit import checker_files, handout, kit_files, leaks
@@ -73,13 +74,13 @@ def _gradescope(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
 def _github(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a workflow that runs its check."""
     workflow = {".github/workflows/check.yml": _script("github.yml", suite)}
-    return kit_files(exercise, suite) | workflow | _IGNORED
+    return kit_files(exercise, suite, workflow | _IGNORED)
 
 
 def _gitlab(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     """Return a template repository: the kit, and a pipeline that runs its check."""
     pipeline = {".gitlab-ci.yml": _script("gitlab.yml", suite)}
-    return kit_files(exercise, suite) | pipeline | _IGNORED
+    return kit_files(exercise, suite, pipeline | _IGNORED)
 
 
 def _classroom50(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
@@ -110,13 +111,12 @@ def _prairielearn(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
     kit = kit_files(exercise, suite)
     handed_out = (*suite.starter.files, *suite.files)
     offered = [name for name in kit if name in handed_out or name.endswith(".svg")]
-    own = (n for p in suite.split() for n in p.starter.files if n not in p.provisions.modules)
     links = [
         f'<pl-file-download file-name="{_escaped(name)}"></pl-file-download>' for name in offered
     ]
     page = _template(
         "prairielearn.html",
-        entry=_escaped(", ".join(name.rpartition("/")[2] for name in own)),
+        entry=_escaped(", ".join(_uploads(suite))),
         downloads="\n  ".join(links),
         handout=_escaped(kit[handout.NAME].decode()),
     )
@@ -127,6 +127,20 @@ def _prairielearn(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
         **{f"clientFilesQuestion/{name}": kit[name] for name in offered},
         **{f"tests/{name}": content for name, content in checker_files(suite, _ENGINE).items()},
     }
+
+
+def _uploads(suite: Suite) -> list[str]:
+    """Return the names of the files that students upload to PrairieLearn, which has no folders."""
+    paths: dict[str, str] = {}
+    for part in suite.split():
+        for path in (name for name in part.starter.files if name not in part.provisions.modules):
+            other = paths.setdefault(path.rpartition("/")[2], path)
+            if other != path:
+                raise ExerciseError(
+                    "PrairieLearn takes files without their folders, so it cannot tell "
+                    f"{other} from {path}. Rename one."
+                )
+    return list(paths)
 
 
 def _escaped(text: str) -> str:

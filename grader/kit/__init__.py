@@ -2,31 +2,52 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from grader.errors import ExerciseError
 from grader.exercise.model import ExerciseFile
 from grader.golden.public import public_copy
 from grader.kit import engine, handout, leaks
+from grader.model.frozen import FrozenMap
 from grader.suite import Suite
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-def kit_files(exercise: ExerciseFile, suite: Suite) -> dict[str, bytes]:
-    """Return the content of each file in a kit, by its path. Hidden cases are left out."""
+def kit_files(
+    exercise: ExerciseFile, suite: Suite, more: Mapping[str, bytes] = FrozenMap()
+) -> dict[str, bytes]:
+    """Return the content of each file in a kit, and `more`, by path. Hidden cases are left out."""
     files = {name: text.encode(errors="surrogateescape") for name, text in suite.files.items()}
     for part in suite.split():
         files |= part.starter.saved_files()
     pages, public = handout.render(exercise, suite), public_copy(suite)
     leaks.check_contents(exercise, public, pages)
-    return {
+    own = {
         **pages,
         **_requirements(suite),  # For editors, which offer to install them.
-        **files,
         "test_exercise.py": (TEMPLATES / "test_exercise.py.txt").read_bytes(),
-        **public.test_files,
-        **checker_files(public, engine.FOLDER),
+        **more,
     }
+    checker = checker_files(public, engine.FOLDER)
+    _check_apart(files, own | checker)
+    return own | files | public.test_files | checker
+
+
+def _check_apart(files: Mapping[str, bytes], own: Mapping[str, bytes]) -> None:
+    """Refuse a given file, or one of the starter, that has the name of one of the kit's own."""
+    taken = {name.casefold(): content for name, content in own.items()}
+    for name, content in files.items():
+        if name.casefold() in taken and taken[name.casefold()].split() != content.split():
+            remedies = {
+                handout.NAME.casefold(): ", or make it the `handout`",
+                "requirements.txt": ", or list its libraries under `requires`",
+            }
+            raise ExerciseError(
+                f"{name} is a given file or a part of the starter, but the kit has its own file "
+                f"of that name. Rename yours{remedies.get(name.casefold(), '')}."
+            )
 
 
 def checker_files(suite: Suite, folder: str) -> dict[str, bytes]:

@@ -32,6 +32,8 @@ def check_contents(exercise: ExerciseFile, public: Suite, pages: Mapping[str, by
     A region is not cut from a given file as it is from the reference: the cases need it to run.
     """
     starters = [question.starter for question in public.questions] or [public.starter]
+    for part in public.questions or (public,):
+        _check_data(part.provisions.modules.keys() - part.starter.files.keys())
     files = [*(pair for one in starters for pair in one.saved_files().items()), *pages.items()]
     files += public.test_files.items()
     of_players = {case.kind.script.files for case in public.cases if isinstance(case.kind, Player)}
@@ -60,6 +62,16 @@ def _check_examples(exercise: ExerciseFile, files: list[tuple[str, bytes]]) -> N
                     f"The examples of `{found[0]}` are hidden or left out, but {found[1]} would "
                     "show them to every student. Move them to a file of their own."
                 )
+
+
+def _check_data(names: set[str]) -> None:
+    """Raise ExerciseError if there are files that every run needs, and only a solution names."""
+    if names:
+        raise ExerciseError(
+            f"Only the solution names {', '.join(sorted(names))}, so students would not get it, "
+            "and their check would fail. If they may have it, name it in the starter's text, or "
+            "move it beside the exercise file and list it under `files`."
+        )
 
 
 def _check_cells(name: str, content: bytes) -> None:
