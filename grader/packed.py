@@ -9,6 +9,7 @@ from grader import storage
 from grader.errors import SubmissionError
 from grader.intake import load_submission
 from grader.intake.notebooks import with_scripts
+from grader.model.frozen import FrozenMap
 from grader.model.plain import from_plain
 from grader.model.program import Program
 from grader.suite import Suite
@@ -31,6 +32,24 @@ def packed_suite(engine: str) -> Suite:
     # The engine's version is in its `__init__`, and another one may build other records.
     storage.remember(f"packed {path}", (content, suite), storage.stamps([grader.__file__]))
     return suite
+
+
+def named_work(path: str, engine: str, suite: Suite) -> Program:
+    """Return the program that the student has named. In a kit, it may import other answers."""
+    program, folder = load_submission(path, suite), os.path.dirname(engine)
+    parts, beside = suite.split(), os.path.dirname(path) or "."
+    is_one_answer = len(parts) == 1 and parts[0].others and os.path.isfile(path)
+    if not (is_one_answer and os.path.samefile(beside, folder or ".")):
+        return program
+    from grader.intake.expected import question_of
+    from grader.intake.folder import read
+
+    try:
+        files = with_scripts(read(beside, suite.secrets))
+    except SubmissionError:
+        return program  # The kit may lie among much else.
+    others = {n: files[n] for n in files if question_of(n, suite) in parts[0].others}
+    return program._replace(files=FrozenMap({**others, **program.files}))
 
 
 def own_work(engine: str, suite: Suite) -> Program:

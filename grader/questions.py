@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 from grader.errors import SubmissionError
 from grader.intake.choose import KIT_MARK, answer_to
+from grader.intake.expected import is_work, question_of
+from grader.languages.names import stem
 from grader.model.program import Program
 from grader.model.result import Result
 from grader.model.transcript import Transcript
@@ -27,19 +29,18 @@ def grade_questions(
         except SubmissionError as error:
             answers.append((question, error))
     found = [answer for _, answer in answers if isinstance(answer, Program)]
-    is_doubtful = _has_stray_work(submission, found, suite)
+    first = found[0].root + found[0].entry if found else submission.entry
+    stray = _stray_work(submission, answers, suite)
     results = [
-        grade_one(answer, question)
+        _with_doubt(grade_one(answer, question), answer, question, stray)
         if isinstance(answer, Program)
-        else _unanswered(question, str(answer), needs_review=is_doubtful)
+        else _unanswered(question, str(answer), needs_review=bool(stray))
         for question, answer in answers
     ]
     return Result(
         exercise=suite.name,
         title=suite.title,
-        entry=submission.entry
-        if len(found) == 1
-        else f"{submission.entry} and {len(found) - 1} more",
+        entry=first if len(found) == 1 else f"{first} and {len(found) - 1} more",
         score=points(sum(result.score for result in results)),
         max_score=points(sum(result.max_score for result in results)),
         skills=tuple(skill for result in results for skill in result.skills),
@@ -56,17 +57,43 @@ def grade_questions(
     )
 
 
-def _has_stray_work(submission: Program, found: list[Program], suite: Suite) -> bool:
-    """Return whether a source file belongs to no question, and so may be a misnamed answer."""
-    used = {answer.root + answer.entry for answer in found}
+def _stray_work(
+    submission: Program, answers: list[tuple[Suite, Program | SubmissionError]], suite: Suite
+) -> list[str]:
+    """Return the source files and archives that no answer uses, and so may be a misnamed one."""
+    used: set[bytes] = set()
+    for question, answer in answers:
+        if isinstance(answer, Program):
+            own = _own_files(answer, question)
+            imported = {name for text in own for name in answer.language.used_names(text)}
+            helpers = [name for name in answer.files if stem(name.partition("/")[0]) in imported]
+            used.update(own, (answer.files[name] for name in helpers))
+    graded = {question.name for question, _ in answers}
+    given = {name.rpartition("/")[2] for name in (*suite.files, *suite.test_files)}
     suffixes = tuple(suffix for language in suite.languages for suffix in language.suffixes)
-    return any(
-        name.lower().endswith(suffixes)
-        and name not in used
-        and name.rpartition("/")[2] not in (*suite.files, *suite.test_files)
-        and not (suite.is_starter(content) or KIT_MARK in content[:200])
+    return [
+        name
         for name, content in submission.files.items()
-    )
+        if name.lower().endswith((*suffixes, ".zip"))
+        and content not in used
+        and name.rpartition("/")[2] not in given
+        and is_work(content, suite)
+        and KIT_MARK not in content[:200]
+        and not ((owner := question_of(name, suite)) and owner.name not in graded)
+    ]
+
+
+def _own_files(answer: Program, question: Suite) -> list[bytes]:
+    """Return the content of those files of an answer that its starter has."""
+    return [t for n, t in answer.files.items() if n == answer.entry or n in question.starter.files]
+
+
+def _with_doubt(result: Result, answer: Program, question: Suite, stray: list[str]) -> Result:
+    """Return a result that is listed for review if it is the starter's, beside other work."""
+    if not stray or any(is_work(content, question) for content in _own_files(answer, question)):
+        return result
+    reason = f"{question.entry} is as it was handed out, and {stray[0]} belongs to no question."
+    return result._replace(review=result.review or reason)
 
 
 def _unanswered(question: Suite, reason: str, *, needs_review: bool) -> Result:

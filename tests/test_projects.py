@@ -1,5 +1,6 @@
 """References, starters and given files that are more than one file."""
 
+import io
 import shutil
 import sys
 
@@ -171,3 +172,90 @@ def test_a_project_in_c(tmp_path):
         )["score"]
         == 100
     )
+
+
+COUNT = "def count(name):\n    # BEGIN SOLUTION\n    return len(open(name).read())\n    # END SOLUTION\n"
+MY_COUNT = "def count(name): return sum(map(len, open(name)))"
+
+
+def test_only_data_that_students_see_named_is_handed_out(tmp_path):
+    names = (
+        "pub.txt",
+        "secret.txt",
+        "private/pub.txt",
+        "main.py.bak",
+        "main",
+        "maps/1.txt",
+        "a.csv",
+    )
+    files = dict.fromkeys(names, "text") | {"main.py": COUNT + '# See a.csv and "maps".'}
+    files["scratch.ipynb"] = '{"cells": [], "nbformat": 4}'
+    files["in/pub.txt"] = files.pop("pub.txt")
+    in_folder(tmp_path / "ex/src", files)
+    cases = """[{call: count("in/pub.txt")}, {call: count("secret.txt"), hidden: true}]"""
+    exercise = write(tmp_path / "ex/exercise.yaml", f"reference: src\ncases: {cases}")
+    assert kit_of(exercise, tmp_path / "kit") == {"main.py", "in/pub.txt", "maps/1.txt", "a.csv"}
+    assert "secret.txt" not in (tmp_path / "kit/.grader/suite.json").read_text()
+    assert cli_json(write(tmp_path / "work/main.py", MY_COUNT), "-e", exercise)["score"] == 100
+    assert cli_json(tmp_path / "ex/src", "-e", exercise)["score"] == 100
+
+
+def test_data_that_only_the_solution_names_is_graded_with_but_not_handed_out(tmp_path):
+    in_folder(
+        tmp_path / "ex/src", {"main.py": COUNT.replace("(name).", "('w.txt')."), "w.txt": "1"}
+    )
+    exercise = write(tmp_path / "ex/exercise.yaml", "reference: src\ncases: [{call: count(0)}]")
+    mine = write(tmp_path / "main.py", MY_COUNT.replace("open(name)", "open('w.txt')"))
+    assert cli_json(mine, "-e", exercise)["score"] == 100
+    assert (
+        "Only the solution names w.txt"
+        in cli("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
+    )
+
+
+def test_a_link_to_the_reference_is_no_submission(tmp_path):
+    (tmp_path / "ada").symlink_to(SHOP / "shop")
+    assert cli(tmp_path / "ada", "-e", SHOP).returncode == 2
+
+
+def test_a_readme_is_the_handout_or_is_refused(tmp_path):
+    stub = "# See README.md.\n" + SHAPES.replace("secret.square(n)", "n").replace("secret", "os")
+    in_folder(
+        tmp_path, {"a/a.py": stub, "a/README.md": "First", "b/b.py": stub, "b/README.md": "Second"}
+    )
+    question = "  X: {reference: X, handout: X/README.md, cases: [{call: area(1)}]}\n"
+    yaml = "questions:\n" + question.replace("X", "a") + question.replace("X", "b")
+    exercise = write(tmp_path / "exercise.yaml", yaml)
+    assert kit_of(exercise, tmp_path / "kit") == {"a.py", "b.py"}
+    assert (tmp_path / "kit/README.md").read_text().endswith("First\nSecond")
+    write(exercise, "reference: a\ncases: [{call: area(1)}]")
+    assert (
+        "or make it the `handout`" in cli("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
+    )
+
+
+def test_a_loose_file_corrects_a_zipped_project(tmp_path):
+    inner = {"w/shop/cart.py": CART, "w/shop/prices.py": "wrong = 1"}
+    files = {"w.zip": write_zip(io.BytesIO(), inner).getvalue(), "prices.py": PRICES}
+    assert cli_json(write_zip(tmp_path / "work.zip", files), "-e", SHOP)["score"] == 100
+
+
+def test_a_package_as_a_question(tmp_path):
+    stub = "def f():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n"
+    inside = {
+        "__init__.py": "from .a import m as a\nfrom .b import m as b",
+        "a/m.py": stub,
+        "b/m.py": stub,
+    }
+    in_folder(tmp_path / "ex/geo", inside)
+    write(tmp_path / "ex/other.py", stub)
+    yaml = "questions:\n  geo: {reference: geo, cases: [{call: a.f() + b.f()}]}\n  other: {reference: other.py, cases: [{call: f()}]}"
+    exercise = write(tmp_path / "ex/exercise.yaml", yaml)
+    kit_of(exercise, tmp_path / "kit")
+    in_folder(tmp_path / "kit/geo (1)", inside)
+    assert cli_json(tmp_path / "kit", "-e", exercise)["score"] == 50
+    in_folder(tmp_path / "kit/geo", inside)
+    for path in ("geo", "geo/a/m.py"):
+        assert run([sys.executable, "-S", "check.py", path], cwd=tmp_path / "kit").returncode == 0
+    done = cli("export", "prairielearn", "-e", exercise, "--out", tmp_path / "out")
+    assert "cannot tell geo/a/m.py from geo/b/m.py" in done.stderr

@@ -1,6 +1,7 @@
 """Assignments of several questions."""
 
 import csv
+import io
 import json
 import sys
 
@@ -203,3 +204,69 @@ def test_an_export_grades_all_questions(made, tmp_path):
 def test_a_bad_assignment_is_explained(made, old, new, message):
     done = cli("build", "-e", write(made.path, YAML.replace(old, new)))
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+USES_B = (
+    "from b import f\ndef g(n):\n    # BEGIN SOLUTION\n    return f(f(n))\n    # END SOLUTION\n"
+)
+MY_C, WRONG_B = "from b import f\ng = lambda n: f(n + 1)\n", "def f(n): return 0\n"
+NEW_B = "def f(n):\n    raise NotImplementedError  # Replace this line with your code.\n"
+LINKED = """
+questions:
+  b: {points: 10, reference: b_sol.py, file: b.py, cases: [{call: f(2)}]}
+  c: {points: 20, reference: c.py, cases: [{call: g(2)}]}
+  d: {points: 40, reference: d.py, setup: from b import f, cases: [{call: h(f(2))}]}
+"""
+B_NOTEBOOK = json.dumps({"nbformat": 4, "cells": [{"cell_type": "code", "source": MY_B}]})
+MY_D = "h = lambda n: -n\n"
+
+
+@pytest.fixture(scope="module")
+def linked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("linked")
+    return make_exercise(folder, LINKED, "", b_sol_py=B, c_py=USES_B, d_py="def h(n): return -n")
+
+
+def zipped(files):
+    return write_zip(io.BytesIO(), files).getvalue()
+
+
+@pytest.mark.parametrize(("files", "score", "is_flagged"), [
+    ({"B (1).py": MY_B, "c.py": MY_C, "d.py": MY_D}, 70, False),
+    ({"b.py": NEW_B, "b.ipynb": B_NOTEBOOK, "c.py": MY_C, "d.py": MY_D}, 70, False),
+    ({"1/b.py": MY_B, "2/c.py": MY_C, "3/d.py": MY_D}, 70, False),
+    ({"b.py": NEW_B, "Copy of b.py": MY_B, "c_ada.py": MY_C, "d.py": "", "d-Copy1.py": MY_D}, 70, False),
+    ({"b.py": NEW_B, "mine.py": MY_B}, 0, True),
+    ({"b.py": NEW_B, "test_b.py": MY_B}, 0, True),
+    ({"b.py": NEW_B, "b_one.py": MY_B, "b_two.py": WRONG_B}, 0, True),
+    ({"b.py": "from mine import f", "mine.py": MY_B, "d.py": ""}, 10, False),
+    ({"b.py": MY_B, "old/b.py": WRONG_B, "c.py": MY_C, "d.py": MY_D}, 60, True),
+    ({"all.zip": zipped({"w/b.py": WRONG_B, "w/c.py": MY_C, "w/d.py": MY_D}), "b.py": MY_B}, 70, False),
+    ({"all.zip": b"PK broken", "b.py": MY_B}, 10, True),
+])  # fmt: skip
+def test_each_answer_is_found_and_can_be_imported(linked, tmp_path, files, score, is_flagged):
+    result = cli_json(write_zip(tmp_path / "work.zip", files), "-e", linked.path)
+    assert (result["score"], bool(result["needs_review"])) == (score, is_flagged)
+
+
+def test_a_starter_cannot_import_an_answer_by_the_instructors_name(tmp_path):
+    uses = USES_B.replace("from b ", "from b_sol ")
+    made = make_exercise(tmp_path, LINKED, "", b_sol_py=B, c_py=uses, d_py=MY_D)
+    done = cli("build", "-e", made.path)
+    assert (done.returncode, "Import b instead" in done.stderr) == (2, True)
+
+
+def test_the_check_of_one_file_knows_its_question(tmp_path):
+    yaml = LINKED + "  e: {points: 5, reference: e.py, cases: [{input: [1], hidden: true}]}"
+    made = make_exercise(tmp_path / "ex", yaml, "", b_sol_py=B, c_py=USES_B, d_py=MY_D, e_py=A)
+    kit = tmp_path / "kit"
+    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert ((kit / "b.py").read_text(), (kit / "d.py").read_text()) == (NEW_B, "")
+    handed_in(kit, {"b_ada.py": MY_B, "d.py": MY_D, "try.py": MY_C})
+
+    def check(*args):
+        return run([sys.executable, "-S", "check.py", *args], cwd=kit)
+
+    asked = (["b_ada.py"], ["d.py"], ["try.py", "--question", "c"], ["b.py"])
+    assert [check(*args).returncode for args in asked] == [0, 0, 0, 1]
+    assert "Question e cannot be checked here" in check("e.py").stderr

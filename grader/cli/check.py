@@ -14,10 +14,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from grader.cli import grade_one
-from grader.intake import load_submission
-from grader.languages.python import as_module_file
 from grader.model.program import Program
-from grader.packed import own_work, packed_suite
+from grader.packed import named_work, own_work, packed_suite
 from grader.report import View
 from grader.suite import Suite
 
@@ -34,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     def load(suite: Suite) -> Program:
         if args.submission:
-            return load_submission(args.submission, suite)
+            return named_work(args.submission, args.engine, suite)
         return own_work(args.engine, suite)
 
     suite = packed_suite(args.engine)
@@ -44,10 +42,9 @@ def run(args: Namespace) -> int:
         check_installed(suite.requires, pipes=args.pipes)
         print("All that the exercise needs is installed.")
         return 0
-    name = os.path.basename(args.submission or "")
-    for part in suite.split() if suite.questions and not args.question else ():
-        if as_module_file(name) == as_module_file(part.entry):
-            args.question = part.entry  # Whoever names one file is not asking about the others.
+    if suite.questions and args.submission and not args.question:
+        # Whoever names one file is not asking about the others.
+        args.question = _question_named(args.submission, args.engine, suite)
     return grade_one.grade_and_report(
         args,
         lambda: suite,
@@ -56,6 +53,20 @@ def run(args: Namespace) -> int:
         # Only a public suite lacks these, and there the code is the student's own.
         trusted=not suite.own_programs,
     )
+
+
+def _question_named(path: str, engine: str, suite: Suite) -> str | None:
+    """Return the name of the question that a file, or a package in the kit, belongs to."""
+    from grader.intake.expected import question_of
+
+    path = os.path.abspath(path)
+    if os.path.isdir(path):
+        if os.path.dirname(path) != os.path.dirname(os.path.abspath(engine)):
+            return None  # A platform names the folder of the whole submission.
+        package = f"{os.path.basename(path)}/"
+        return next((q.name for q in suite.questions if q.starter.entry.startswith(package)), None)
+    question = question_of(path.replace(os.sep, "/"), suite)
+    return question.name if question else None
 
 
 def _command(submission: str | None) -> str:

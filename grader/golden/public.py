@@ -43,10 +43,15 @@ def one_question(suite: Suite, name: str) -> Suite:
     for part in suite.split():
         if wanted in (part.name.casefold(), part.entry.casefold()):
             cases = tuple(case for case in suite.cases if case.question == part.name)
-            own = tuple(question for question in suite.questions if question.name == part.name)
-            alone = suite._replace(cases=cases, skills=part.skills, questions=own)
+            alone = suite._replace(cases=cases, skills=part.skills)
             return alone._replace(withheld_cases=0, withheld_points=0)
     names = ", ".join(part.name for part in suite.split())
+    for question in suite.questions:
+        if wanted in (question.name.casefold(), question.starter.entry.casefold()):
+            raise GraderError(
+                f"Question {question.name} cannot be checked here: its cases run only when your "
+                f"work is graded. These can be checked: {names}."
+            )
     raise GraderError(
         f'No question that can be checked here is called "{name}". There are: {names}.'
     )

@@ -6,6 +6,8 @@ import os
 
 from grader.errors import GraderError
 from grader.intake.files import read_program, with_neighbours
+from grader.languages.names import stem
+from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.program import Program
 from grader.suite import Suite
@@ -36,18 +38,39 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
 def _with_the_rest(program: Program, path: str, suite: Suite) -> Program:
     """Return the submission that a file belongs to, with its project's files that lie beside it."""
     from grader.intake.choose import choose
+    from grader.intake.expected import stands_for
 
     files, whole = dict(program.files), os.path.abspath(path).replace(os.sep, "/")
-    for part in suite.split():
+    parts, meant = suite.split(), stands_for(whole, suite)
+    for part in parts:
+        is_only_choice = len(parts) == 1 and not (meant and part.others)
+        if part.starter.files.keys().isdisjoint(meant) and not is_only_choice:
+            continue
         names = tuple(part.starter.files)
-        own = [name for name in names if whole.endswith(f"/{name}")]
-        if part.is_project and (own or not suite.questions):
-            name = max(own, key=len, default=program.entry)
-            folder = whole.removesuffix(name)
-            files = with_neighbours(
-                folder, {name: program.source}, program.language, suite.secrets, names
-            )
+        name = max((n for n in names if whole.endswith(f"/{n}")), key=len, default=program.entry)
+        folder = whole.removesuffix(name)
+        if suite.questions and not meant and "/" not in part.entry:
+            name = stem(part.entry) + (os.path.splitext(name)[1] or program.language.suffixes[0])
+        also = (*(names if part.is_project else ()), *_imported_by_setup(part))
+        files = with_neighbours(
+            folder, {name: program.source}, program.language, suite.secrets, also
+        )
     return choose(files, suite)
+
+
+def _imported_by_setup(question: Suite) -> list[str]:
+    """Return the files of other questions that a question's `setup` imports."""
+    modules = PYTHON.imported_names(question.provisions.setup.encode())
+    paths = (path for other in question.others for path in other.starter.files)
+    return [path for path in paths if stem(path.partition("/")[0]) in modules]
+
+
+def _is_part_of_exercise(folder: str, suite: Suite) -> bool:
+    """Return whether a folder holds some of the exercise's files, as that of its reference does."""
+    inside = os.path.join(os.path.realpath(folder), "")
+    holds = [os.path.realpath(path).startswith(inside) for path in suite.secrets]
+    # The first is the exercise file. A student's link to the reference does not count.
+    return any(holds) and not holds[0] and not os.path.islink(os.path.normpath(folder))
 
 
 def _load_from_many_files(source: str, suite: Suite, commit: str, before: str) -> Program:
@@ -63,6 +86,8 @@ def _load_from_many_files(source: str, suite: Suite, commit: str, before: str) -
         files, commit, committed = git.read(source, commit, before)
     elif is_folder:
         files, commit = folder.read(source, suite.secrets), git.head(source)
+        if not files and _is_part_of_exercise(source, suite):
+            files = folder.read(source, ())
         git.check_complete(files, git.unfetched_submodules(source))
     else:
         files = archive.read(source)

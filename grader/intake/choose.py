@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Callable
 
 from grader.errors import SubmissionError
 from grader.intake.archive import unpacked
+from grader.intake.expected import is_called, is_work, plain, renamed_work
 from grader.intake.files import check_source, is_document, language_of
+from grader.intake.imported import with_imported
 from grader.intake.notebooks import with_scripts
 from grader.intake.project import arranged
+from grader.intake.zipped import with_zipped_work
 from grader.languages.names import original_stem, stem
 from grader.languages.python import is_notebook
 from grader.model.frozen import FrozenMap
@@ -29,6 +31,8 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
     has_archive = any(name.lower().endswith(".zip") for name in files)
     if has_archive and not _has_work(_candidates(files, suite), files, suite):
         files = with_scripts(unpacked(files))
+    elif has_archive and (suite.questions or suite.is_project):
+        files = with_zipped_work(files, suite)
     if suite.questions:
         return _all_answers(files, suite)
     if suite.is_project and (project := arranged(files, suite)):
@@ -46,15 +50,21 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
 
 
 def answer_to(question: Suite, files: dict[str, bytes]) -> Program:
+    """Return the program for one question of several, with the other answers that it imports."""
+    return with_imported(
+        _own_answer(question, files), question, lambda one: _own_answer(one, files)
+    )
+
+
+def _own_answer(question: Suite, files: dict[str, bytes]) -> Program:
     """Return the program for one question of several. Only its name can tell which that is."""
     if question.is_project and (project := arranged(files, question, needs_entry=False)):
         return project
     candidates, wanted = _candidates(files, question), question.entry
-    named = {
-        name: language
-        for name, language in candidates.items()
-        if _plain(stem(wanted)) in (_plain(stem(name)), _bare(name))
-    }
+    names = [name for name in candidates if is_called(name, wanted)]
+    if not any(is_work(files[name], question) for name in names):
+        names = renamed_work(wanted, candidates, files, question) or names
+    named = {name: candidates[name] for name in names}
     return _chosen(named, files, question, missing=f"no file called {wanted}")
 
 
@@ -63,13 +73,15 @@ def _all_answers(files: dict[str, bytes], suite: Suite) -> Program:
     errors = []
     for question in suite.split():
         try:
-            first = answer_to(question, files)
+            first = _own_answer(question, files)
         except SubmissionError as error:
             errors.append(error)
             continue
         kept = {name: content for name, content in files.items() if not is_document(name)}
         entry = first.root + first.entry
-        return Program(FrozenMap({entry: first.source} | kept), entry, first.language)
+        if entry not in kept:  # A project was found under other names. They must stay as they are.
+            entry = next(name for name in kept if kept[name] in first.files.values())
+        return Program(FrozenMap(kept), entry, first.language)
     raise errors[0]
 
 
@@ -109,12 +121,8 @@ def _candidates(files: dict[str, bytes], suite: Suite) -> dict[str, Language]:
     return found
 
 
-def _is_work(content: bytes, suite: Suite) -> bool:
-    return bool(content.strip()) and not suite.is_starter(content)
-
-
 def _has_work(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> bool:
-    return any(_is_work(files[name], suite) for name in candidates)
+    return any(is_work(files[name], suite) for name in candidates)
 
 
 def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> list[str]:
@@ -128,7 +136,7 @@ def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: S
         language = candidates[name]
         return not language.needs_main or language.looks_like_entry(files[name])
 
-    prefer(lambda name: _is_work(files[name], suite))
+    prefer(lambda name: is_work(files[name], suite))
     # A file with the expected name may be a class or library that the real main file uses.
     libraries = [name for name in names if _bare(name) == _bare(suite.entry) and not can_run(name)]
     if libraries:
@@ -167,11 +175,7 @@ def _bare(name: str) -> str:
 
     It is the same for my_work.py, My-Work.PY, my_work-1.py and "my_work (2).py.txt".
     """
-    return _plain(original_stem(name))
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.lower())
+    return plain(original_stem(name))
 
 
 def _program(files: dict[str, bytes], entry: str, language: Language) -> Program:

@@ -7,6 +7,7 @@ import posixpath
 from collections import Counter
 
 from grader.errors import SubmissionError
+from grader.intake.expected import is_work, renamed_work
 from grader.intake.files import check_source, is_document, language_of
 from grader.languages.names import is_upload_of, stem
 from grader.languages.python import PYTHON, is_notebook
@@ -55,8 +56,11 @@ def arranged(files: dict[str, bytes], suite: Suite, *, needs_entry: bool = True)
     wanted = [name for name in suite.starter.files if name in sources or name not in finished]
     package = suite.entry[: suite.entry.rfind("/") + 1]
     root, prefix = _root(files, wanted, suite), ""
-    if root is None and package:
-        root, prefix = _root(files, [name.removeprefix(package) for name in wanted], suite), package
+    if package and not _has_work(files, root, wanted, suite):
+        inner = [name.removeprefix(package) for name in wanted]
+        inside = _root(files, inner, suite)
+        if root is None or _has_work(files, inside, inner, suite):
+            root, prefix = inside, package
     placed = {
         prefix + name.removeprefix(root): content
         for name, content in files.items()
@@ -74,6 +78,10 @@ def arranged(files: dict[str, bytes], suite: Suite, *, needs_entry: bool = True)
         check_source(name, placed[name])
     shown_root = "" if prefix else root or ""
     return Program(FrozenMap(placed), suite.entry, suite.starter.language, root=shown_root)
+
+
+def _has_work(files: dict[str, bytes], root: str | None, paths: list[str], suite: Suite) -> bool:
+    return root is not None and any(is_work(files.get(root + path, b""), suite) for path in paths)
 
 
 def _root(files: dict[str, bytes], wanted: list[str], suite: Suite) -> str | None:
@@ -110,7 +118,11 @@ def _found_elsewhere(
         for other, content in files.items()
         if is_upload_of(other, name) and (other == name or other not in suite.starter.files)
     }
-    edited = {content for content in uploads if not suite.is_starter(content)} or uploads
+    edited = {content for content in uploads if not suite.is_starter(content)}
+    if not edited and name not in suite.provisions.modules:
+        alike = [other for other in files if other.lower().endswith(os.path.splitext(name)[1])]
+        edited = {files[other] for other in renamed_work(name, alike, files, suite)}
+    edited = edited or uploads
     if len(edited) > 1:
         raise SubmissionError(f"More than one file could be {name}. Keep only one.")
     return dict.fromkeys([name], edited.pop()) if edited else {}

@@ -71,6 +71,7 @@ class Suite(NamedTuple):
     requires: tuple[str, ...] = ()  # Libraries that programs need, as pip names them.
     solutions: tuple[Program, ...] = ()  # One for each reading, then the other right programs.
     gives_advice: bool = True  # A wrong program is searched for the line at fault.
+    others: tuple[Question, ...] = ()  # In a part of `split`: the other questions.
 
     @property
     def entry(self) -> str:
@@ -117,7 +118,8 @@ class Suite(NamedTuple):
             used = {name for case in cases for name in case.scoring.skills}
             skills = tuple(skill for skill in self.skills if skill.name in used)
             if cases:
-                own = question._asdict()
+                others = tuple(other for other in self.questions if other is not question)
+                own = {**question._asdict(), "others": others}
                 parts.append(self._replace(**own, cases=cases, skills=skills, questions=()))
         return parts or [self]
 
