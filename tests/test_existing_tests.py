@@ -560,3 +560,12 @@ def test_cutting_leaves_exactly_the_other_tests():
         assert sorted(map(ast.dump, left.values())) == sorted(
             ast.dump(tests[line]) for line in tests.keys() - gone
         )
+
+
+def test_tests_of_one_question_cannot_take_the_answer_to_another(tmp_path):
+    yaml = "questions:\n  a: {reference: a.py, cases: [{call: f()}]}\n  b: {reference: b.py, cases: [{tests: checks.py}]}"
+    tests = "import a, b\ndef test_both(): assert b.g(a.f()) == 2"
+    made = make_exercise(
+        tmp_path, yaml, "", a_py="f = lambda: 1", b_py="g = lambda n: n + 1", checks_py=tests
+    )
+    assert "imports a, which belongs to another question" in cli("build", "-e", made.path).stderr

@@ -91,6 +91,21 @@ def _with_examples(entry: Entry, file: TestFile, examples: dict[str, str]) -> Te
     return file._replace(examples=FrozenMap(examples))
 
 
+def _check_other_questions(
+    entry: Entry, name: str, text: str, exercise: Exercise, folder: Folder
+) -> None:
+    """Refuse tests that import another question's file, for they would get the instructor's."""
+    own = {exercise.suite.entry.partition("/")[0].partition(".")[0]}
+    imported = {m.partition(".")[0] for m in PYTHON.imported_modules(text.encode(errors="replace"))}
+    for answer in folder.answers:
+        for module in {answer.module, answer.own_module} & imported - own:
+            entry.fail(
+                "tests",
+                f"{name} imports {module}, which belongs to another question. Give each question "
+                "its own test file, or make the files one project with `skills`.",
+            )
+
+
 def _helpers(
     entry: Entry, path: str, name: str, exercise: Exercise, folder: Folder
 ) -> FrozenMap[str, bytes]:
@@ -98,6 +113,7 @@ def _helpers(
     suite, reference = exercise.suite, exercise.reference
     theirs = {*suite.starter.files, *suite.files, as_module_file(suite.entry)}
     theirs |= reference.files.keys() - {reference.entry}
+    _check_other_questions(entry, name, folder.text(entry, "tests", path), exercise, folder)
     inner = posixpath.dirname(name)
     about_pytest = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]
     also = about_pytest if reference.language == PYTHON else ()
