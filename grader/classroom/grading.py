@@ -117,6 +117,7 @@ def grade_class(
             publisher = Publisher(folder, report, policy, disagreements, progress)
             publish = functools.partial(publisher.graded, advising=advising, total=len(run))
             students = run.grade(pool, journal, publish, advising)
+            pool.close()  # Its threads would keep the next pool's workers from being forked.
             lms_import = _write_lms_import(folder, lms, students, policy) if lms else None
             # Late, so that a run which is cut short still has the old scores to compare with.
             moved = gradebook.replace_gradebook(folder, students, policy)
