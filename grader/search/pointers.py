@@ -16,7 +16,7 @@ from grader.search.wording import ADVICE, Slip
 
 _SURE_ENOUGH = 0.9  # Of a line that coverage suggests, from 0 to 1.
 _VAGUE = (Slip.CONDITION, Slip.STEP, Slip.RETURNED, Slip.LOOP, Slip.VARIABLE)
-_IS_EMPTY = r"len\(\w+\) *== *0|\bnot \w+(?![\w.\[(]| in)|== *(\[\]|\(\))"
+_IS_EMPTY = r"len\(\w+\) *== *0|\bnot (?!in\b)\w+(?![\w.\[(]| in)|== *(\[\]|\(\))"
 
 
 def pointers_for(fix: Fix, source: Source, path: str, *, is_guess: bool) -> tuple[Pointer, ...]:
