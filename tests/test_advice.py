@@ -21,6 +21,9 @@ from support import (
 from grader.grading import grade
 from grader.search.advice import Adviser
 from grader.search.effort import Effort
+from grader.search.pointers import _narrowest
+from grader.search.repair import Touch
+from grader.search.source import Source
 from grader.search.wording import Slip
 
 pytestmark = linux_only
@@ -81,6 +84,7 @@ def pointers(advice):
     (EQUAL, [(4, Slip.EQUAL)]),
     (OWN.replace("count = 0", "count = 1"), [(2, Slip.OFF_BY_ONE)]),
     (OWN.replace("return count", "print(count)"), [(6, Slip.NO_RETURN)]),
+    (SOLUTION.replace("return place", "print('found')"), [(4, Slip.NO_RETURN)]),
     (OWN.replace("    return", "        return"), [(6, Slip.EARLY_EXIT)]),
     (OWN.replace("other > mine", "other > mien"), [(4, Slip.UNKNOWN_NAME)]),
     (OWN.replace("return count", "return mine"), [(6, Slip.VARIABLE)]),
@@ -92,6 +96,16 @@ def pointers(advice):
 ])  # fmt: skip
 def test_the_line_and_the_sort_of_slip(advise, source, expected):
     assert pointers(advise(source)) == expected
+
+
+@pytest.mark.parametrize(("condition", "slip"), [
+    ("not others", Slip.EMPTY),
+    ("mine not in others", Slip.CONDITION),
+    ("not mine in others", Slip.CONDITION),
+])  # fmt: skip
+def test_only_a_test_of_emptiness_is_called_one(condition, slip):
+    touch = Touch(3, Slip.CONDITION, 1, False, f"        if {condition}:")
+    assert _narrowest(touch, Source(OWN.split("\n"))) is slip
 
 
 def test_a_fix_that_only_fits_the_cases_does_not_count(advise):

@@ -70,6 +70,8 @@ def _narrowest(touch: Touch, source: Source) -> Slip:
         for change in changes:
             if _normal(applied(source.lines, change)[touch.row]) == _normal(new):
                 return change[0].slip
+    if old.lstrip().startswith("print(") and new.lstrip().startswith("return "):
+        return Slip.NO_RETURN
     if touch.slip is Slip.CONDITION and re.search(_IS_EMPTY, new):
         return Slip.EMPTY_TEST if re.search(_IS_EMPTY, old) else Slip.EMPTY
     return touch.slip
