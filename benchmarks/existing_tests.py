@@ -74,6 +74,8 @@ def measure(source, out, count, oracle):
         return figures
     right = Program.of_one_file(stub.name, solution.read_bytes(), PYTHON)
     wrong = mutants(right, [right.entry])
+    if count and passed_under_pytest(right, tests, oracle) == set():
+        sys.exit(f"Pytest passes no test of {source.name}. Install benchmarks/requirements.txt.")
     with suite.sandbox() as sandbox:
         figures["tests"] = len(suite.cases)
         figures["solutions with full marks"] = grade(right, suite, sandbox).full_marks

@@ -15,3 +15,9 @@ class SubmissionError(GraderError):
 
 class UnsoundRunError(ExerciseError):
     """A right program's run cannot be a golden one. The message completes "The reference ..."."""
+
+
+def place_of(error: Exception, name: str) -> str:
+    """Return "line 3 of NAME" for a syntax error, or the name alone if it has no line."""
+    line = getattr(error, "lineno", None)
+    return f"line {line} of {name}" if line else name

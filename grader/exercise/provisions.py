@@ -7,6 +7,7 @@ import builtins
 import re
 
 from grader.compare.wording.literals import literals_of
+from grader.errors import place_of
 from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.program import Program
@@ -55,8 +56,8 @@ def _setup(top: Entry) -> str:
     setup: str = top.get("setup", "")
     try:
         compile(setup, "setup", "exec")
-    except SyntaxError as error:
-        top.fail("setup", f"line {error.lineno} of `setup` is not valid Python: {error.msg}.")
+    except (SyntaxError, ValueError) as error:
+        top.fail("setup", f"{place_of(error, '`setup`')} is not valid Python: {error.args[0]}.")
     return setup
 
 

@@ -9,6 +9,7 @@ import posixpath
 import tokenize
 from collections.abc import Mapping
 
+from grader.errors import place_of
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise
 from grader.intake.files import is_safe_name
@@ -44,8 +45,7 @@ def read_test_file(
     try:
         tree = ast.parse(text)
     except (SyntaxError, ValueError) as error:
-        line = getattr(error, "lineno", 1)
-        entry.fail("tests", f"line {line} of {name} is not valid Python: {error.args[0]}.")
+        entry.fail("tests", f"{place_of(error, name)} is not valid Python: {error.args[0]}.")
     programs = (*exercise.reference.files.values(), *suite.starter.files.values())
     framework = reading.framework_of(tree)
     if content in programs:  # Only its examples are taken, and none of its code.

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from grader.errors import place_of
 from grader.kinds.player_script import PlayerScript
 from grader.model.frozen import FrozenMap
 from grader.suite.case import Written
@@ -30,9 +31,8 @@ def load_script(written: Written) -> PlayerScript:
         except (SyntaxError, ValueError) as error:
             if name != entry:
                 continue  # It may only be named. If it is imported, playing will say so.
-            line = f"line {error.lineno} of " if isinstance(error, SyntaxError) else ""
             reason = getattr(error, "msg", error)
-            written.entry.fail("player", f"{line}{path} is not valid Python: {reason}.")
+            written.entry.fail("player", f"{place_of(error, path)} is not valid Python: {reason}.")
         for other in sorted(_possible_files(trees[name], name) - files.keys()):
             if (text := written.read_if_there("player", posixpath.join(folder, other))) is not None:
                 files[other] = text
