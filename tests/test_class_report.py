@@ -82,7 +82,7 @@ def test_the_report(browser, tmp_path):
 
 
 def test_five_thousand_students(browser, exercise, tmp_path):
-    made = exercise("cases: [{input: []}]", "print(0)")
+    made = exercise("advice: false\ncases: [{input: []}]", "print(0)")
     files = {f"student{n}.py": f"print({n % 50})" for n in range(5000)}
     cli("class", write_zip(tmp_path / "d.zip", files), "-e", made.path, "--out", tmp_path / "out")
     page = opened(browser, tmp_path / "out")
