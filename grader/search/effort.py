@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 
 from grader.model.frozen import StrEnum
@@ -26,6 +27,8 @@ class Effort(StrEnum):
 
 def calls_for_search(result: Result, suite: Suite, effort: Effort) -> bool:
     """Return whether a search could add anything to a result."""
+    if sys.platform == "win32":  # Without fork and CPU timers, a search can take minutes.
+        return False
     is_wanted = suite.gives_advice or effort is Effort.FOR_STAFF
     beside = () if suite.questions else result.problems
     return is_wanted and any(is_open(problem, beside, effort) for problem in result.problems)
