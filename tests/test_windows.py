@@ -41,6 +41,7 @@ holder = "import time; held = open('held', 'w'); print(flush=True); time.sleep(9
 subprocess.Popen([sys.executable, "-c", holder], stdout=subprocess.PIPE).stdout.readline()
 """
 MIXED = """
+    advice: false
     cases:
       - {input: [Zoë], writes: log.txt}
       - call: count("añaña")
