@@ -324,6 +324,56 @@ def test_pytest_has_its_fixtures_and_parameters(exercise):
     ]
 
 
+def test_simple_fixtures_behave_as_under_pytest(exercise):
+    tests = """
+        import pytest
+        from unittest import mock
+        from solution import Stack
+
+        @pytest.fixture
+        def stack():
+            made = Stack()
+            yield made
+            assert made.close() == "closed"
+
+        @pytest.fixture()
+        def item():
+            return 1
+
+        @pytest.fixture
+        def filled(stack, item):
+            stack.push(item)
+            return stack
+
+        def test_one_stack_for_both(stack, filled):
+            assert stack is filled and stack.items == [1]
+
+        @pytest.mark.parametrize("item", [2, 3])
+        def test_a_parameter_overrides(filled, item):
+            assert filled.items == [item]
+
+        class TestFresh:
+            @mock.patch("builtins.print")
+            def test_is_empty(self, printing, stack, item=7):
+                assert stack.items == [] and item == 7 and not printing.called
+        """
+    right = """
+class Stack:
+    def __init__(self): self.items = []
+    def push(self, item): self.items.append(item)
+    def close(self): return "closed"
+"""
+    wrong = right.replace('"closed"', '"open" if self.items == [3] else "closed"')
+    wrong = wrong.replace("append(item)", "append(item // (item != 2))")
+    verdicts = {}
+    for mention in ("", "# autouse fixture"):
+        made = exercise(TESTS, right, checks_py=tests + mention)
+        framework = made.suite.provisions.public_tests["checks.py"].framework
+        verdicts[framework] = [(c.name, c.status, c.message) for c in made.grade(wrong).cases]
+    assert verdicts["plain"] == verdicts["pytest"]
+    assert [status for _, status, _ in verdicts["plain"]] == ["passed", "crashed", "failed", "passed"]
+
+
 def test_a_file_without_fixtures_gets_the_same_parameters_as_under_pytest(exercise):
     tests = """
         import pytest

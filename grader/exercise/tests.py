@@ -24,7 +24,7 @@ _Placed = tuple[Case, Origin]
 # What to load in advance for each framework of Python.
 MODULES_OF = {
     "unittest": ("unittest",),
-    "plain": ("unittest",),
+    "plain": ("unittest", "inspect"),
     "doctest": ("unittest", "doctest"),
     "pytest": ("unittest", "pytest", "_pytest.unittest", "_pytest.skipping", "_pytest.warnings"),
 }

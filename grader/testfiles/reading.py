@@ -12,6 +12,8 @@ _BEYOND_PLAIN = (
     r"fixture|pytest_\w|pytestmark|filterwarnings|indirect|\basync\b|\b(setup|teardown)_?\w*\s*\("
     r"|(setUp|tearDown)Module|load_tests"
 )
+# A fixture outside any class and without options, which is made anew for each test that names it.
+_SIMPLE_FIXTURE = r"(?m)^@pytest\.fixture(\(\))?$"
 # The plugins of pytest that a file needs only if it has one of these words.
 _PLUGINS = {
     **dict.fromkeys((
@@ -51,7 +53,7 @@ def framework_of(tree: ast.Module) -> str:
 
 def needs_pytest_to_run(texts: Iterable[str]) -> bool:
     """Return whether a pytest file, with its helpers, may do more than have its tests called."""
-    return any(re.search(_BEYOND_PLAIN, text) for text in texts)
+    return any(re.search(_BEYOND_PLAIN, re.sub(_SIMPLE_FIXTURE, "", text)) for text in texts)
 
 
 def idle_plugins(sources: Iterable[bytes]) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
-"""Runs a pytest file that has no fixtures by calling its tests, in a third of pytest's time.
+"""Runs a simple pytest file by calling its tests, in a third of pytest's time.
 
-pytest itself has listed them, when the exercise was built.
+pytest itself listed them when the exercise was built, and the reference passed them in both ways.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 def prepare() -> list[object]:
     """Import what runs the tests, and return what a program must leave alone."""
+    __import__("inspect")
     return [*with_unittest.prepare(), *with_pytest.loaded_parts()]
 
 
@@ -47,11 +48,45 @@ def _cases_for(unittest: Any, module: Any, path: list[str]) -> list[Any]:
 
     def case_with(parameters: dict[str, object]) -> Any:
         def call() -> None:
-            (getattr(owner(), name) if classes else function)(**parameters)
+            test = getattr(owner(), name) if classes else function
+            fixtures = _Fixtures(module, parameters, at_end=case.addCleanup)
+            test(**fixtures.arguments_for(test))
 
-        return unittest.FunctionTestCase(call)
+        case = unittest.FunctionTestCase(call)
+        return case
 
     return list(map(case_with, _parameters_of(function)))
+
+
+class _Fixtures:
+    """The values that one test asks for by name: its parameters, and the file's own fixtures."""
+
+    def __init__(self, module: Any, parameters: dict[str, object], at_end: Any) -> None:
+        self._module, self._values, self._at_end = module, dict(parameters), at_end
+
+    def arguments_for(self, function: Any) -> dict[str, object]:
+        """Return the arguments of a test or a fixture. Any others are `mock.patch`'s to give."""
+        inspect = sys.modules["inspect"]
+        parameters = inspect.signature(function).parameters.values()
+        names = [one.name for one in parameters if one.default is one.empty]
+        for name in names:
+            fixture = vars(self._module).get(name)
+            if name not in self._values and _is_fixture(fixture):
+                self._values[name] = self._made_by(inspect.unwrap(fixture))
+        return {name: self._values[name] for name in names if name in self._values}
+
+    def _made_by(self, function: Any) -> object:
+        made = function(**self.arguments_for(function))
+        if not sys.modules["inspect"].isgeneratorfunction(function):
+            return made
+        value = next(made)
+        self._at_end(next, made, None)  # Runs what follows its `yield`.
+        return value
+
+
+def _is_fixture(member: object) -> bool:
+    # pytest has marked them in the first way up to version 8.3, and in the second since.
+    return hasattr(member, "_pytestfixturefunction") or hasattr(member, "_fixture_function_marker")
 
 
 def _parameters_of(function: Any) -> list[dict[str, object]]:
