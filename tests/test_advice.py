@@ -271,3 +271,15 @@ def test_another_language_gets_a_smaller_input(exercise, tmp_path):
     in_c = '#include <stdio.h>\nint main(){int n; scanf("%d", &n); printf("%d\\n", n * 3);}'
     [problem] = cli_json(write(tmp_path / "work.c", in_c), "-e", made.path)["problems"]
     assert (problem["advice"], problem["smaller"]["input"]) == ([], "1")
+
+
+def test_a_flood_is_not_searched_where_each_version_needs_a_process(exercise):
+    solution = "n = int(open('n.txt').read())\nwhile n > 0:\n    print(n)\n    n -= 1\n"
+    made = exercise("cases: [{name: three, files: {n.txt: '3'}}]", solution)
+    with made.suite.sandbox() as sandbox:
+        adviser, lines = Adviser(made.suite, sandbox, Effort.THOROUGH), []
+        for slip in (("> 0", ">= 0"), ("-= 1", "+= 1")):
+            program = python_program(solution.replace(*slip), "work.py")
+            advice = adviser.advise(program, grade(program, made.suite, sandbox))
+            lines.append([pointer.line for pointer in advice.result.problems[0].pointers])
+    assert lines == [[2], []]

@@ -32,7 +32,10 @@ class GradedScreen:
         ]
 
     def coverage(self, source: Source, change: Change = ()) -> list[Coverage]:
-        wrong, _ = self._wrong(applied(source.lines, change), self.cases)
+        wrong, work = self._wrong(applied(source.lines, change), self.cases)
+        if work == _WORK_OF_A_RUNAWAY and not change:
+            # So would most of its versions, and the budget would be gone after a few slow ones.
+            wrong = set()
         return [Coverage("wrong" if case.name in wrong else "", 0, []) for case in self.cases]
 
     def marks(
