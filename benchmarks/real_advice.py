@@ -10,7 +10,6 @@ import argparse
 import difflib
 import json
 import random
-import re
 import shutil
 import statistics
 import subprocess
@@ -24,6 +23,8 @@ import yaml
 from measure import missed, target
 from workloads import GRADE
 
+from grader.classroom.results_folder import ResultsFolder
+from grader.classroom.saved import load
 from grader.golden import current_suite
 from grader.grading import grade
 from grader.intake import load_submission
@@ -113,10 +114,8 @@ def measure_fixes(task, oracle, folder, figures, *, with_classmates):
         if lines_touched(before, path.read_text()) <= 3:
             fixed.append(diff.stem)
             figures["holding"] += oracle.is_right(path)
-    overview = re.search(r'id="overview">(.*?)</script>', (out / "report.html").read_text())
-    groups = Counter(
-        row["causes"][0] for row in json.loads(overview[1])["students"] if row["name"] in fixed
-    )
+    students = load(ResultsFolder(out)).students
+    groups = Counter(student.causes[0] for student in students if student.name in fixed)
     rejected = len(list((task / "wrong").iterdir()))
     figures.update(rejected=rejected, fixed=len(fixed))
     print(f"{task.name}: {len(fixed)} of {rejected} get a fix")

@@ -21,3 +21,14 @@ def place_of(error: Exception, name: str) -> str:
     """Return "line 3 of NAME" for a syntax error, or the name alone if it has no line."""
     line = getattr(error, "lineno", None)
     return f"line {line} of {name}" if line else name
+
+
+def explain(error: Exception) -> str:
+    """Return the message for an error that kept a command from finishing."""
+    if isinstance(error, GraderError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    import traceback
+
+    return "The grader itself failed:\n" + "".join(traceback.format_exception(error))

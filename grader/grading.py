@@ -93,6 +93,11 @@ def _followed_up(
 def assess(program: Program, suite: Suite, runs: list[Transcript]) -> Result:
     """Compare and score a program's transcripts. This runs nothing."""
     reading, verdicts = best_reading(program, suite, runs)
+    if suite.accepted:
+        verdicts = [
+            Verdict() if run.fingerprint(case.name) in suite.accepted else verdict
+            for case, run, verdict in zip(suite.cases, runs, verdicts, strict=True)
+        ]
     if any(case.rules for case in suite.cases):
         from grader.suite.rules import broken_rules
 

@@ -39,3 +39,18 @@ def exercise(tmp_path):
         return made[-1]
 
     return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def window(browser):
+    """A browser profile of its own."""
+    with browser.new_context(viewport={"width": 1280, "height": 800}) as context:
+        yield context

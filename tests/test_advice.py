@@ -18,6 +18,8 @@ from support import (
     write,
 )
 
+from grader.classroom.results_folder import ResultsFolder
+from grader.classroom.saved import load
 from grader.grading import grade
 from grader.search.advice import Adviser
 from grader.search.effort import Effort
@@ -222,15 +224,13 @@ def test_a_class_gets_lines_groups_and_diffs_that_apply(made, tmp_path):
     ) == (True, False)
     for _ in range(2):  # The second time it is all from the journal.
         assert "Found a fix for 4." in cli(*command, "--explain").stdout
-    overview = re.search(
-        r'id="overview">(.*?)</script>', (tmp_path / "out/report.html").read_text()
-    )
-    causes = {row["name"]: row["causes"] for row in json.loads(overview[1])["students"]}
+    students = load(ResultsFolder(tmp_path / "out")).students
+    causes = {student.name: list(student.causes) for student in students}
     assert causes["ada"] == causes["bo b"] == [Slip.EQUAL]
     assert (causes["fy"] != causes["gus"], "expected ':'" in causes["fy"][0]) == (True, True)
     for diff in (tmp_path / "out/fixes").iterdir():
         assert run(["patch", "--binary", "-p0", "-i", diff], cwd=tmp_path / "class").returncode == 0
-    cli(*command)
+    cli(*command, "--forget")
     assert (tmp_path / "out/gradebook.csv").read_text().count(",100,100,graded") == 5
     assert list((tmp_path / "out").glob("fixes/*")) == []
 

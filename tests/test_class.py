@@ -6,7 +6,6 @@ import json
 import multiprocessing
 import os
 import random
-import re
 import signal
 import socket
 import subprocess
@@ -16,10 +15,12 @@ import zipfile
 
 import pytest
 from corpus import PLAIN, WRONG
+from reviewing import pages_in, text_of
 from support import GRADE, cli, cli_json, commit_all, linux_only, needs, run, write, write_zip
 
 from grader.classroom import grading, render
 from grader.classroom.layouts import owner_in_lms
+from grader.classroom.pages.templating import slug
 from grader.classroom.students import StudentStatus
 
 PILE, PROMPT = WRONG["wrong pile"][0], WRONG["own prompt"][0]
@@ -331,9 +332,10 @@ def options_for(tmp_path, made, files):
     )
 
 
-def details_in(report):
-    blocks = re.findall(r'id="detail-(\d+)">(.*)</script>', report.read_text("utf-8"))
-    return {int(at): json.loads(block) for at, block in blocks}
+def details_in(graded):
+    """The text of each student's page."""
+    pages = pages_in(graded.folder.report)
+    return [text_of(pages[f"student/{slug(student.stem)}"]) for student in graded.students]
 
 
 def test_a_program_can_grade_a_class_without_the_command(exercise, tmp_path, capfd):
@@ -359,12 +361,12 @@ def test_a_program_can_grade_a_class_without_the_command(exercise, tmp_path, cap
     assert capfd.readouterr() == ("", "")
 
     files = {path: path.read_bytes() for path in graded.folder.students.iterdir()}
-    details = details_in(graded.folder.report)
-    assert details[1]["diff"] == "- 1\n+ 2"
+    details = details_in(graded)
+    assert "- 1\n+ 2" in details[1]
     again = grading.grade_class(options)
     assert (again.students, again.reused, again.moved) == (graded.students, 2, [])
     assert {path: path.read_bytes() for path in files} == files
-    assert details_in(again.folder.report) == details
+    assert details_in(again) == details
 
 
 def test_a_long_output_is_not_stored_but_its_difference_is_shown(exercise, tmp_path):
@@ -374,17 +376,17 @@ def test_a_long_output_is_not_stored_but_its_difference_is_shown(exercise, tmp_p
     options = options_for(tmp_path, made, files)
     for reused in (0, 2):
         graded = grading.grade_class(options)
-        details = details_in(graded.folder.report)
+        details = details_in(graded)
         assert graded.reused == reused
-        assert "- 19000\n+ -1\n" in details[0]["diff"]
-        assert details[0]["transcript"].endswith("149\n[19850 more lines]")
-        assert details[1]["source"].endswith("[cut to fit]")
+        assert "- 19000\n+ -1\n" in details[0]
+        assert "[18925 lines before]\n18925\n" in details[0]
+        assert "The rest is too long to show." in details[1]
         assert graded.folder.journal.stat().st_size < 40_000
 
 
 def test_work_that_cannot_be_rendered_costs_nobody_else(exercise, tmp_path, monkeypatch):
     made = exercise("cases: [{input: []}]", "print(1)")
-    monkeypatch.setattr(render, "source_listing", lambda work: str(1 / work.result.score))
+    monkeypatch.setattr(render.json_result, "as_data", lambda result: {"n": 1 / result.score})
     options = options_for(tmp_path, made, {"a.py": "print(2)", "b.py": "print(1)"})
     unlucky, other = grading.grade_class(options).students
     assert (unlucky.status, other.score) == (StudentStatus.NEEDS_ATTENTION, 100)

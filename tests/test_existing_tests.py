@@ -371,7 +371,12 @@ class Stack:
         framework = made.suite.provisions.public_tests["checks.py"].framework
         verdicts[framework] = [(c.name, c.status, c.message) for c in made.grade(wrong).cases]
     assert verdicts["plain"] == verdicts["pytest"]
-    assert [status for _, status, _ in verdicts["plain"]] == ["passed", "crashed", "failed", "passed"]
+    assert [status for _, status, _ in verdicts["plain"]] == [
+        "passed",
+        "crashed",
+        "failed",
+        "passed",
+    ]
 
 
 def test_a_file_without_fixtures_gets_the_same_parameters_as_under_pytest(exercise):

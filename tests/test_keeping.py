@@ -165,7 +165,7 @@ def test_comments_are_kept_and_stale_results_are_not(options, made, tmp_path):
     commented = append(options.out / "students/ada.txt", "Well done.")
     write(options.out / "students/notes.txt", "mine")
     (tmp_path / "class/bo.py").rename(tmp_path / "class/cy.py")
-    done = cli("class", *options.sources, "-e", made.path, "--out", options.out)
+    done = cli("class", *options.sources, "-e", made.path, "--out", options.out, "--forget")
     assert "Set aside" in done.stdout
     assert contents(options.out / "set-aside") == {"1/students/ada.txt": commented}
     left = sorted(os.listdir(options.out / "students"))

@@ -6,6 +6,7 @@ import random
 import sys
 
 import pytest
+from reviewing import pages_in, text_of
 from support import cli, cli_json, commit_all, linux_only, run, said, write, write_zip
 
 from grader.errors import ExerciseError, SubmissionError
@@ -188,7 +189,7 @@ def test_questions_in_a_class_download(exercise, tmp_path):
     rows = (tmp_path / "out/gradebook.csv").read_text("utf-8-sig").splitlines()
     at = rows[0].split(",").index("score")
     assert [row.split(",")[at] for row in rows[1:]] == ["100", "50"], done.stderr
-    page = (tmp_path / "out/report.html").read_text("utf-8")
+    page = text_of("".join(pages_in(tmp_path / "out/report.html").values()))
     assert "# --- cell 4" in page
     assert "more.ipynb is not a readable notebook" in page
 

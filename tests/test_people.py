@@ -13,6 +13,7 @@ from grader.classroom import names
 from grader.classroom.grading import ClassOptions, grade_class
 from grader.classroom.ids import Id, IdKind
 from grader.classroom.layouts import owners_in_lms
+from grader.classroom.marking.marks import Marks
 from grader.classroom.owner import Owner
 from grader.classroom.policy import Policy
 from grader.errors import GraderError
@@ -273,7 +274,7 @@ def test_a_dash_and_a_number_in_canvas(course, entry, files, outcome):
 )
 def test_late_days_follow_the_calendar(course, deadline, extension, submitted, days):
     text = f"deadline: {deadline}\ntimezone: America/Chicago\nstudents: {{a: {{extension: {extension}}}}}"
-    policy = Policy(str(write(course.folder / "policy.yaml", text)), course.suite)
+    policy = Policy(str(write(course.folder / "policy.yaml", text)), course.suite, Marks())
     owner = Owner("a", submitted=datetime.fromisoformat(submitted))
     assert policy.final(100, owner, policy.entries([owner])[0]).days_late == days
 

@@ -10,6 +10,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import jinja2
+import markupsafe
+import pygments
 import pytest
 import tqdm
 import yaml
@@ -72,7 +75,7 @@ class Wine:
     def __init__(self, folder, python):
         self._python, self._lib = python, folder / "lib"
         shutil.copytree(ROOT / "grader", self._lib / "grader")
-        for module in (yaml, tqdm):
+        for module in (jinja2, markupsafe, pygments, tqdm, yaml):
             shutil.copytree(module.__path__[0], self._lib / module.__name__)
         (folder / "prefix").mkdir()
         self.environment = {

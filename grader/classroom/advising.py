@@ -25,7 +25,7 @@ class Advising:
         self._assignment, self._effort = assignment, effort
         self.wrong: dict[str, Program] = {}  # By their keys in the journal, as the next.
         self._right: dict[str, Program] = {}
-        self.keys: list[str] = []  # Of the records that this adds to the journal.
+        self.advice_keys: dict[str, str] = {}  # For each of those, the key of its advice.
 
     def note(self, key: str, program: Program, work: GradedWork) -> None:
         if sum(map(len, program.files.values())) > _LARGEST_PROGRAM:
@@ -41,10 +41,10 @@ class Advising:
         right = sorted(self._right.values(), key=Program.digest)[:_MOST_CLASSMATES]
         salt = " ".join((self._effort, *map(Program.digest, right)))
         stored = {hashlib.sha256(f"{k} {salt}".encode()).hexdigest(): k for k in self.wrong}
-        self.keys = list(stored)
+        self.advice_keys = {key: own for own, key in stored.items()}
         new = [own for own in stored if own not in journal]
         for own in (own for own in stored if own in journal):
-            yield stored[own], _with_advice(journal.get(stored[own]), journal.get(own))
+            yield stored[own], journal.get(stored[own]).with_advice(journal.get(own))
         if not new:
             return
         size = _BATCH[self._effort]
@@ -61,8 +61,3 @@ class Advising:
                 # The rest of it is in the journal already.
                 journal.add(own, GradedWork(work.result._replace(cases=()), (), fix=work.fix))
                 yield stored[own], work
-
-
-def _with_advice(work: GradedWork, advice: GradedWork) -> GradedWork:
-    result = work.result._replace(problems=advice.result.problems)
-    return work._replace(result=result, fix=advice.fix)

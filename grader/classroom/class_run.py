@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,14 +11,17 @@ from datetime import datetime
 from grader.classroom import render
 from grader.classroom.advising import Advising
 from grader.classroom.journal import Journal
+from grader.classroom.notes import Concern, Note, notes_on
 from grader.classroom.policy import Policy
 from grader.classroom.pool import Batch, Pool, grade_batches
-from grader.classroom.record import Fault, GradedWork
+from grader.classroom.record import Fault, GradedWork, SourceFile, sources_of
 from grader.classroom.roll import Roll
+from grader.classroom.scorer import Scorer
 from grader.classroom.sources import Handin
-from grader.classroom.students import Student, StudentStatus, file_stems
+from grader.classroom.students import Student, file_stems
 from grader.classroom.worker import Task
 from grader.errors import GraderError
+from grader.intake.undecided import UndecidedError
 from grader.model.program import Program
 
 # Writes out a finished student, given their position in the class and their work if it was graded.
@@ -38,7 +42,8 @@ class ClassRun:
         for at, handin in enumerate(self._handins):
             if handin.doubt:
                 self._doubts[at] = f"{self._doubts.get(at, '')} {handin.doubt}".strip()
-        self._entries, self._stems = policy.entries(self._owners), file_stems(self._owners)
+        self.scorer, self._stems = Scorer(policy, self._owners), file_stems(self._owners)
+        self._choices: dict[int, tuple[SourceFile, ...]] = {}
         self._waiting: dict[str, list[int]] = {}  # By key. Equal programs are graded only once.
         self._loaded: dict[str, Program] = {}  # The programs of those.
         self._students: dict[int, Student] = {}
@@ -70,7 +75,11 @@ class ClassRun:
             places.setdefault(student.key, []).append(at)
         for key, work in self._advising.run(self._journal, jobs):
             for at in places.get(key, ()):
-                self._students[at] = self._student_with(at, key, work)
+                advice_key = self._advising.advice_keys[key]
+                self._students[at] = self._students[at]._replace(
+                    causes=tuple(render.distinct_problems(work.result)),
+                    advice_key=advice_key if advice_key in self._journal else "",
+                )
                 publish(at, self._students[at], work)
         return [self._students[at] for at in range(len(self._owners))]
 
@@ -122,8 +131,12 @@ class ClassRun:
 
     def _load(self, at: int) -> Program | Fault:
         try:
-            cut_off = self._policy.cut_off(self._entries[at])
-            return self._handins[at].load(self._policy.suite, cut_off)
+            entry = self.scorer.entry(at)
+            return self._handins[at].load(self._policy.suite, self._policy.cut_off(entry))
+        except UndecidedError as error:
+            texts = ((name, sources_of(one)[0].text) for name, one in error.programs.items())
+            self._choices[at] = tuple(SourceFile(*pair) for pair in texts)
+            return error.programs.get(entry.get("program", "")) or Fault.of(error)
         except Exception as error:  # Whatever it is, it must not cost anyone else.
             return Fault.of(error, "Cannot be read")
 
@@ -133,7 +146,7 @@ class ClassRun:
             if key not in self._journal:
                 self._journal.add(key, work)
             self._advising.note(key, program, work)
-            self._students[at] = self._student_with(at, key, work)
+            self._students[at] = self._student_with(at, key, program, work)
             self._publish(at, self._students[at], work)
         except (OSError, GraderError):
             raise  # A full disk, say, which stops everyone alike.
@@ -141,30 +154,32 @@ class ClassRun:
             self._finish_without_score(at, Fault.of(error))
 
     def _finish_without_score(self, at: int, fault: Fault) -> None:
-        handed_in = at < len(self._handins)
-        self._students[at] = Student(
-            owner=self._owners[at],
-            stem=self._stems[at],
-            status=StudentStatus.NEEDS_ATTENTION if handed_in else StudentStatus.MISSING,
-            note=f"{fault.message} {self._doubts.get(at, '')}".strip(),
-            fault=fault.message,
-        )
+        note = Note(Concern.NO_SCORE if at < len(self._handins) else Concern.MISSING, fault.message)
+        student = self._student(at, (note,))._replace(fault=fault.message)
+        self._students[at] = self.scorer.scored(at, student)
         self._publish(at, self._students[at], None)
 
-    def _student_with(self, at: int, key: str, work: GradedWork) -> Student:
+    def _student_with(self, at: int, key: str, program: Program, work: GradedWork) -> Student:
         """Return a student's row, with the policy applied to their result."""
-        owner, result = self._owners[at], work.result
-        final = self._policy.final(result.score, owner, self._entries[at])
-        note = " ".join(filter(None, (render.review_note(work), final.doubt, self._doubts.get(at))))
-        return Student(
-            owner=owner,
-            stem=self._stems[at],
-            status=StudentStatus.REVIEW if note else StudentStatus.GRADED,
-            note=note,
+        result = work.result
+        student = self._student(at, notes_on(work))._replace(
             key=key,
+            code=_code_digest(program),
             raw_score=result.score,
             skill_scores=tuple(skill.score for skill in result.skills),
             failed_cases=tuple(n for n, case in enumerate(result.cases) if not case.passed),
             causes=tuple(render.distinct_problems(result)),
-            final=final,
         )
+        return self.scorer.scored(at, student)
+
+    def _student(self, at: int, notes: tuple[Note, ...]) -> Student:
+        """Return what is known of a student whether or not they have a score."""
+        if at in self._doubts:
+            notes += (Note(Concern.WHO, self._doubts[at]),)
+        return Student(self._owners[at], self._stems[at], notes, choices=self._choices.get(at, ()))
+
+
+def _code_digest(program: Program) -> str:
+    """Return a hash of the source files alone. The marks hold these, so it must never change."""
+    texts = sorted(text.replace(b"\r\n", b"\n").rstrip() for text in program.sources().values())
+    return hashlib.sha256(b"\0".join(texts)).hexdigest()[:16]

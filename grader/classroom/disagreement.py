@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
+import textwrap
 from typing import NamedTuple
 
+from grader.classroom.policy import PRESENTATION
 from grader.classroom.students import Student
 from grader.model.result import Problem, Result
 from grader.model.verdict import Aspect, Cause, Status
@@ -22,14 +23,47 @@ _SIDE_ASPECTS = (Aspect.PROMPTS, Aspect.PRINTED, Aspect.ARGUMENTS, Aspect.STATE,
 class Disagreement(NamedTuple):
     """One difference from the reference that many students share."""
 
-    students: int
+    members: tuple[int, ...]  # Their positions in the class.
     graded: int
-    student: str  # Whose work is the example.
+    student: str  # Whose work is the example: the first member's.
     problem: Problem
+
+    @property
+    def name(self) -> str:
+        """A text that tells it from the class's other differences."""
+        return _difference(self.problem)
+
+    @property
+    def students(self) -> int:
+        return len(self.members)
+
+    @property
+    def aspect(self) -> str:
+        """What not to judge in order to accept it, or "" if it is a difference in the answer."""
+        finding = self.problem.finding
+        if finding.aspect in _SIDE_ASPECTS:
+            return str(finding.aspect)
+        return PRESENTATION if finding.is_presentation else ""
+
+    @property
+    def can_be_accepted(self) -> bool:
+        """Whether it is a way of answering, and not a crash or the like."""
+        finding = self.problem.finding
+        has_answered = finding.aspect != Aspect.EVERY and finding.status is Status.FAILED
+        return bool(self.aspect) or has_answered
+
+    @property
+    def explanation(self) -> str:
+        return explanation(self.problem)
+
+    @property
+    def remedy(self) -> str:
+        """What to write in the exercise file or the policy file, if the students are right."""
+        return textwrap.dedent("\n".join(self._remedy()))
 
     def as_text(self) -> str:
         """Return it for staff to read. It may show a hidden case."""
-        example = explanation(self.problem).replace("\n", "\n    ")
+        example = self.explanation.replace("\n", "\n    ")
         lines = [
             f"Check the exercise: {self.students} of {self.graded} students lose points for the "
             "same difference.",
@@ -40,12 +74,9 @@ class Disagreement(NamedTuple):
         return inert("\n".join(lines))
 
     def _remedy(self) -> list[str]:
-        finding = self.problem.finding
-        if finding.aspect in _SIDE_ASPECTS:
-            line = f"ignore: {finding.aspect}"
-        elif finding.is_presentation:
-            line = "presentation: free"
-        elif finding.aspect == Aspect.EVERY or finding.status is not Status.FAILED:
+        if self.aspect:
+            line = "presentation: free" if self.aspect == PRESENTATION else f"ignore: {self.aspect}"
+        elif not self.can_be_accepted:
             line = f"waive: [{json.dumps(self.problem.case, ensure_ascii=False)}]"
             return ["  If the case is at fault, add this line to the policy file:", f"    {line}"]
         else:
@@ -59,7 +90,7 @@ class Disagreements:
 
     def __init__(self) -> None:
         self._graded = 0
-        self._counts: Counter[str] = Counter()
+        self._members: dict[str, list[int]] = {}
         self._examples: dict[str, tuple[int, str, Problem]] = {}
 
     def add(self, at: int, student: Student, result: Result) -> None:
@@ -72,18 +103,19 @@ class Disagreements:
             if not problem.mistake and problem.finding.cause is not Cause.NOT_WRITTEN
         )
         for key, problem in {_difference(problem): problem for problem in problems}.items():
-            self._counts[key] += 1
+            self._members.setdefault(key, []).append(at)
             if key not in self._examples or at < self._examples[key][0]:
                 self._examples[key] = at, student.owner.student, problem
 
     def large(self) -> list[Disagreement]:
         """Return those that a large share of the class has, the commonest first."""
         least = max(_FEWEST_STUDENTS, self._graded * _LARGE_SHARE)
-        keys = sorted(self._counts, key=lambda key: (-self._counts[key], key))[:_MOST_SHOWN]
+        members = self._members
+        keys = sorted(members, key=lambda key: (-len(members[key]), key))[:_MOST_SHOWN]
         return [
-            Disagreement(self._counts[key], self._graded, *self._examples[key][1:])
+            Disagreement(tuple(sorted(members[key])), self._graded, *self._examples[key][1:])
             for key in keys
-            if self._counts[key] >= least
+            if len(members[key]) >= least
         ]
 
 

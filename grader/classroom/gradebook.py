@@ -13,6 +13,8 @@ from grader.classroom.table import as_csv
 
 _FIRST = ["student", "id", "score", "max_score", "status", "raw_score"]
 _LAST = ["days_late", "late_penalty", "adjustment", "reason", "note"]
+_IF_MARKED = ["credit", "comments"]  # Only once somebody has a rubric item or a comment.
+OWN_COLUMNS = (*_FIRST, *_LAST, *_IF_MARKED)
 
 
 class MovedScore(NamedTuple):
@@ -44,7 +46,9 @@ def replace_gradebook(
 def _as_text(students: list[Student], policy: Policy) -> str:
     names = [*(skill.name for skill in policy.suite.skills), *policy.by_hand]
     parts = [f"{name} points" if name in _FIRST + _LAST else name for name in names]
-    rows: list[list[object]] = [[*_FIRST, *parts, *_LAST]]
+    is_marked = any(student.marking.items or student.marking.comments for student in students)
+    extra = [f"{name} given" if name in names else name for name in _IF_MARKED]
+    rows: list[list[object]] = [[*_FIRST, *parts, *_LAST, *(extra if is_marked else ())]]
     for student in students:
         figures: list[object] = [None] * (len(parts) + len(_LAST))
         if final := student.final:
@@ -52,6 +56,8 @@ def _as_text(students: list[Student], policy: Policy) -> str:
             figures += [final.days_late, final.penalty, final.adjustment, final.reason]
         who = [student.owner.student, student.owner.id]
         rows.append([*who, student.score, policy.max_score, student.status, *figures, student.note])
+        if is_marked:
+            rows[-1] += [final and final.credit, "\n".join(student.marking.texts())]
     return as_csv(rows)
 
 

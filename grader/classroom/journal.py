@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -14,6 +15,8 @@ from zlib import crc32
 from grader import storage
 from grader.classroom.installed import engine_digest
 from grader.classroom.record import GradedWork
+from grader.classroom.students import Student
+from grader.errors import GraderError
 from grader.model.plain import from_plain, to_plain
 from grader.model.program import Language, Program
 from grader.suite import Suite
@@ -63,9 +66,7 @@ class Journal:
         return key in self._offsets
 
     def get(self, key: str) -> GradedWork:
-        record = self._line(key)[_KEY_LENGTH + 1 : -_ENDING_LENGTH]
-        work: GradedWork = from_plain(json.loads(record))
-        return work
+        return _record_in(self._line(key))
 
     def add(self, key: str, work: GradedWork) -> None:
         line = f"{key} {json.dumps(to_plain(work), separators=(',', ':'))}".encode()
@@ -91,7 +92,7 @@ class Journal:
     def _read(self) -> None:
         self._file.seek(0)
         for line in self._file:
-            if line.endswith(_ending(line[:-_ENDING_LENGTH])):
+            if _is_whole(line):
                 self._offsets[line[:_KEY_LENGTH].decode(errors="replace")] = self._end
             elif not (OPENING.match(line) and line.endswith(b"}\n")):  # As version 0.1 wrote it.
                 self.damaged += 1
@@ -104,6 +105,57 @@ class Journal:
         with self._path.open("rb") as file:
             file.seek(self._offsets[key])
             return file.readline()
+
+
+class JournalReader:
+    """Reads a journal that a run may add to, or write anew, at any time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._offsets: dict[str, int] = {}
+
+    def get(self, key: str) -> GradedWork | None:
+        """Return the record with this key, or None if it is not there, or damaged."""
+        line = self._line(key) or (self._index() and self._line(key))
+        return _record_in(line) if line else None
+
+    def work_of(self, student: Student) -> GradedWork | None:
+        """Return a student's work with its advice, or None if they have none."""
+        work = self.get(student.key) if student.key else None
+        if student.key and not work:
+            raise GraderError(f"{self._path} lacks some results. Grade the class again.")
+        advice = self.get(student.advice_key) if student.advice_key else None
+        return work.with_advice(advice) if work and advice else work
+
+    def has_all(self, keys: Iterable[str]) -> bool:
+        return self._index().keys() >= set(keys)
+
+    def _index(self) -> dict[str, int]:
+        offsets, end = {}, 0
+        with contextlib.suppress(FileNotFoundError), self._path.open("rb") as file:
+            for line in file:
+                if _is_whole(line):
+                    offsets[line[:_KEY_LENGTH].decode(errors="replace")] = end
+                end += len(line)
+        self._offsets = offsets
+        return offsets
+
+    def _line(self, key: str) -> bytes:
+        if key not in self._offsets:
+            return b""
+        with self._path.open("rb") as file:
+            file.seek(self._offsets[key])
+            line = file.readline()
+        return line if line.startswith(key.encode()) and _is_whole(line) else b""
+
+
+def _record_in(line: bytes) -> GradedWork:
+    work: GradedWork = from_plain(json.loads(line[_KEY_LENGTH + 1 : -_ENDING_LENGTH]))
+    return work
+
+
+def _is_whole(line: bytes) -> bool:
+    return line.endswith(_ending(line[:-_ENDING_LENGTH]))
 
 
 def _ending(line: bytes) -> bytes:

@@ -22,7 +22,7 @@ class LmsGradebook:
     """An exported gradebook, and the column of it that gets the scores."""
 
     def __init__(self, table: Table, column: str | None, suite: Suite) -> None:
-        self._table, self.people = table, people_in(table)
+        self.table, self.people = table, people_in(table)
         self._column = _score_column(table, column, suite)
         self.heading = table.header[self._column]
         self._is_worksheet = worksheet.is_worksheet(table)
@@ -32,18 +32,19 @@ class LmsGradebook:
     def filled(self, students: list[Student], max_score: float) -> tuple[str, list[Student]]:
         """Return the file's new text, and the graded students for whom it has no sure row.
 
-        Only numbers are written. Every other cell stays as it is, or the LMS would save the change.
+        Only the scores of those who are fully marked are written. Every other cell stays as it is,
+        or the LMS would save the change.
         """
-        header, *rows = [list(row) for row in self._table.as_written]
+        header, *rows = [list(row) for row in self.table.as_written]
         left = []
         for student in students:
             at = student.owner.row
-            if student.score is None:
+            if student.score is None or (student.final and student.final.unmarked):
                 continue
             if at is None:
                 left.append(student)
-            elif self._table.rows[at][self._column].upper() != "EX":  # Canvas: excused.
-                rows[at][self._column] = self._cell(student.score, max_score, self._table.rows[at])
+            elif self.table.rows[at][self._column].upper() != "EX":  # Canvas: excused.
+                rows[at][self._column] = self._cell(student.score, max_score, self.table.rows[at])
         return as_exact_csv([header, *rows]), left
 
     def _cell(self, score: float, max_score: float, row: list[str]) -> str:
@@ -56,7 +57,7 @@ class LmsGradebook:
 
     def _points_possible(self, row: list[str]) -> float | None:
         """Return what the column is out of, from wherever this LMS says so."""
-        table, column = self._table, self._column
+        table, column = self.table, self._column
         texts = [r[column] for r in table.rows[:5] if "pointspossible" in map(plain_heading, r)]
         texts += _MOST_IN_HEADING.findall(" ".join(self.heading.split()))
         texts += [row[at] for at in table.columns(["maximumgrade"])]

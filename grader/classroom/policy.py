@@ -1,21 +1,25 @@
-"""The instructor's decisions, kept in a file of their own so that they survive regrading."""
+"""The instructor's decisions: those in the policy file, and those made in the review."""
 
 from __future__ import annotations
 
 import copy
 import re
+from collections.abc import Sequence
 from datetime import datetime, timezone, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from grader.classroom.dates import days_begun, later_by, parse_moment
+from grader.classroom.marking.marks import Item, Marks, Sort
 from grader.classroom.matching import match_keys
 from grader.classroom.owner import Owner
 from grader.exercise.yaml_file import read_yaml
+from grader.model.verdict import Presentation
 from grader.score.points import points
 from grader.shapes import Entry, Fields, Flag, MapOf, Number, OneOrMore, YamlShape, nearest
 from grader.suite import Suite
+from grader.suite.case import Case
 
 _TEXT, _POINTS = YamlShape(), Number(0, 1e6)
 _STUDENT = Fields({
@@ -24,6 +28,7 @@ _STUDENT = Fields({
     "marks": (MapOf(_POINTS), "Points marked by hand."),
     "adjust": (Number(-1e6, 1e6), "Points to add or take off."),
     "reason": (_TEXT, "Why. The student sees this."),
+    "program": (_TEXT, "Which to grade, where there is more than one."),
 })  # fmt: skip
 _POLICY = Fields({
     "deadline": (_TEXT, "Such as 2027-03-01 23:59."),
@@ -40,6 +45,7 @@ _POLICY = Fields({
 })  # fmt: skip
 # Any cut-off makes intake read a local clone through git, which gives the time of its commit.
 _FAR_OFF = "2099-01-01T00:00:00Z"
+PRESENTATION = "presentation"  # In place of an aspect: all differences in presentation.
 
 
 class FinalScore(NamedTuple):
@@ -51,30 +57,44 @@ class FinalScore(NamedTuple):
     penalty: float
     adjustment: float
     reason: str  # For the adjustment.
-    doubt: str  # What the instructor must still settle.
+    extension: str
+    credit: float  # What rubric items add to the raw score.
+    is_undated: bool  # It is late and that costs points, but nobody has said how late.
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [name for name, mark in self.marks.items() if mark is None]
 
 
 class Policy:
-    """A checked policy file, or the defaults where there is none.
+    """A checked policy file, or the defaults where there is none, with `marks` on top of it.
 
     Methods that take an `entry` want the student's own part of the file, which `entries` finds.
     """
 
-    def __init__(self, path: str | None, suite: Suite) -> None:
+    def __init__(self, path: str | None, suite: Suite, marks: Marks) -> None:
+        self.path, self.marks = path, marks
         self._top = top = read_yaml(path, _POLICY) if path else Entry()
         self.by_hand: dict[str, float] = dict(top.get("by_hand", {}))
-        self.max_score = points(sum(s.points for s in suite.skills) + sum(self.by_hand.values()))
-        self._zone = self._time_zone()
-        self._deadline: datetime | None = None
+        self.criteria_in_file = tuple(self.by_hand)
+        for name, most in marks.values(Sort.CRITERION).items():
+            self.by_hand.setdefault(name, most)
+        self.max_raw_score = points(sum(skill.points for skill in suite.skills))
+        self.max_score = points(self.max_raw_score + sum(self.by_hand.values()))
+        self.zone = self._time_zone()
+        self.deadline: datetime | None = None
         if "deadline" in top:
-            self._deadline = self._moment(top, "deadline")
-            self._zone = self._zone or self._deadline.tzinfo
+            self.deadline = self._moment(top, "deadline")
+            self.zone = self.zone or self.deadline.tzinfo
         for key in ("late_penalty", "last_commit_before_deadline"):
-            if top.get(key) and not self._deadline:
+            if top.get(key) and not self.deadline:
                 top.fail(key, f"`{key}` needs a `deadline`.")
-        self.suite = self._with_waivers(suite)
+        self.waived_in_file: tuple[str, ...] = top.get("waive", ())
+        self.waived = self._waivers(suite)
+        self.accepted = dict(sorted(marks.values(Sort.ACCEPTED).items()))
+        self.suite = self._with_decisions(suite)
         for entry in top.get("students", {}).values():
-            self._check(entry)
+            self.check(entry)
 
     def entries(self, owners: list[Owner]) -> list[Entry]:
         """Return each student's own entry. One that fits nobody is an error: it would be lost."""
@@ -94,26 +114,22 @@ class Policy:
 
     def cut_off(self, entry: Entry) -> str:
         """Return the date that a repository's commit must precede, where dates matter at all."""
-        deadline = self._deadline_of(entry)
+        deadline = self.deadline_of(entry)
         if deadline and self._top.get("last_commit_before_deadline"):
             return deadline.isoformat()
         return _FAR_OFF if "late_penalty" in self._top else ""
 
-    def final(self, raw: float, owner: Owner, entry: Entry) -> FinalScore:
-        """Return the raw score plus the marks, less the late penalty, plus the adjustment."""
-        marks = {name: entry.get("marks", {}).get(name) for name in self.by_hand}
-        earned = sum(Decimal(str(amount or 0)) for amount in (raw, *marks.values()))
-        submitted = self._moment(entry, "submitted") if "submitted" in entry else owner.submitted
+    def final(
+        self, raw: float, owner: Owner, entry: Entry, items: Sequence[Item] = ()
+    ) -> FinalScore:
+        """Return the raw score, credit and marks, less the late penalty, plus the adjustment."""
+        marks = self.marks_from(entry, items)
+        credited = _with_items(raw, "", items, self.max_raw_score)
+        earned = sum(Decimal(str(amount or 0)) for amount in (credited, *marks.values()))
+        submitted = self.submitted(owner, entry)
         days_late = self._days_late(submitted, entry)
         penalty = earned * self._penalty_percent(days_late) / 100
         adjustment = entry.get("adjust", 0)
-        doubts = []
-        if self.penalises_lateness() and owner.late and not submitted:
-            doubts.append(
-                "Marked late, but the download has no time: set `submitted` in the policy."
-            )
-        if unmarked := [name for name, mark in marks.items() if mark is None]:
-            doubts.append(f"Not marked yet: {', '.join(unmarked)}.")
         return FinalScore(
             score=_rounded(max(Decimal(0), earned - penalty + Decimal(str(adjustment)))),
             marks=marks,
@@ -121,26 +137,54 @@ class Policy:
             penalty=_rounded(penalty),
             adjustment=adjustment,
             reason=entry.get("reason", ""),
-            doubt=" ".join(doubts),
+            extension=entry.get("extension", ""),
+            credit=points(credited - raw),
+            is_undated=self.penalises_lateness() and owner.late and not submitted,
         )
+
+    def marks_from(self, entry: Entry, items: Sequence[Item]) -> dict[str, float | None]:
+        """Return each criterion's mark: the typed one, or else its points less those of items."""
+        marks: dict[str, float | None] = {}
+        for name, most in self.by_hand.items():
+            typed = entry.get("marks", {}).get(name)
+            if typed is not None:
+                marks[name] = typed if typed <= most else None  # Its points have been lowered.
+            elif any(item.criterion == name for item in items):
+                marks[name] = _with_items(most, name, items, most)
+            else:
+                marks[name] = None
+        return marks
+
+    def submitted(self, owner: Owner, entry: Entry) -> datetime | None:
+        return self._moment(entry, "submitted") if "submitted" in entry else owner.submitted
 
     def time_of(self, text: str) -> datetime | None:
         """Return a time that an LMS wrote, or None if it cannot be read."""
         try:
-            return parse_moment(re.sub(r"^[A-Za-z]+day, ", "", text), self._zone)
+            return parse_moment(re.sub(r"^[A-Za-z]+day, ", "", text), self.zone)
         except ValueError:
             return None
 
     def penalises_lateness(self) -> bool:
         return "late_penalty" in self._top
 
-    def _with_waivers(self, suite: Suite) -> Suite:
+    def _waivers(self, suite: Suite) -> tuple[str, ...]:
         names = [case.name for case in suite.cases]
-        waived = self._top.get("waive", ())
-        for name in waived:
+        for name in self.waived_in_file:
             if name not in names:
                 self._top.fail("waive", f"there is no case `{name}`. {nearest(name, names[:200])}")
-        return suite._replace(waived=waived)
+        waived = {*self.waived_in_file, *self.marks.values(Sort.WAIVER)}
+        return tuple(name for name in names if name in waived)
+
+    def _with_decisions(self, suite: Suite) -> Suite:
+        """Return the suite with the waivers, and the differences that are accepted."""
+        accepted = self.accepted.values()
+        aspects = tuple(sorted({one["aspect"] for one in accepted if "aspect" in one}))
+        return suite._replace(
+            cases=tuple(_accepting(case, aspects) for case in suite.cases),
+            waived=self.waived,
+            accepted=frozenset(output for one in accepted for output in one.get("outputs", ())),
+        )
 
     def _penalty_percent(self, days_late: int) -> Decimal:
         rule = self._top.get("late_penalty", {})
@@ -149,30 +193,30 @@ class Policy:
 
     def _days_late(self, submitted: datetime | None, entry: Entry) -> int:
         """Count the days begun since the student's deadline, once the grace has run out."""
-        deadline = self._deadline_of(entry)
+        deadline = self.deadline_of(entry)
         if not (deadline and submitted):
             return 0
         # As timestamps, because Python subtracts times of one zone by the clock on the wall.
-        handed_in = submitted.replace(tzinfo=submitted.tzinfo or self._zone)
+        handed_in = submitted.replace(tzinfo=submitted.tzinfo or self.zone)
         late = handed_in.timestamp() - deadline.timestamp()
         grace = 60 * self._top.get("late_penalty", {}).get("grace_minutes", 0)
-        return days_begun(deadline.astimezone(self._zone), handed_in) if late > grace else 0
+        return days_begun(deadline.astimezone(self.zone), handed_in) if late > grace else 0
 
-    def _deadline_of(self, entry: Entry) -> datetime | None:
+    def deadline_of(self, entry: Entry) -> datetime | None:
         """Return one student's deadline, with their extension if they have one."""
         if "extension" not in entry:
-            return self._deadline
-        if not self._deadline:
+            return self.deadline
+        if not self.deadline:
             entry.fail("extension", "an extension needs a `deadline`.")
         length = re.fullmatch(
             r"(?i)(\d{1,3}(?:\.\d+)?) *(minute|hour|day|week)s?", entry["extension"]
         )
         if length:
-            deadline = self._deadline.astimezone(self._zone)
+            deadline = self.deadline.astimezone(self.zone)
             return later_by(deadline, float(length[1]), length[2].lower())
         return self._moment(entry, "extension")
 
-    def _check(self, entry: Entry) -> None:
+    def check(self, entry: Entry) -> None:
         """Raise ExerciseError if anything is wrong with one student's entry."""
         if entry.get("adjust") and not entry.get("reason"):
             entry.fail("adjust", "an adjustment needs a `reason`.")
@@ -192,9 +236,21 @@ class Policy:
 
     def _moment(self, entry: Entry, key: str) -> datetime:
         try:
-            return parse_moment(entry[key], self._zone)
+            return parse_moment(entry[key], self.zone)
         except ValueError as error:
             entry.fail(key, str(error))
+
+
+def _accepting(case: Case, aspects: tuple[str, ...]) -> Case:
+    if PRESENTATION in aspects:
+        case = case._replace(presentation=Presentation.FREE)
+    return case._replace(ignore=case.ignore + tuple(a for a in aspects if a != PRESENTATION))
+
+
+def _with_items(start: float, criterion: str, items: Sequence[Item], most: float) -> float:
+    """Return some points plus those of a criterion's items, kept between 0 and `most`."""
+    total = start + sum(item.points for item in items if item.criterion == criterion)
+    return points(min(max(total, 0), most))
 
 
 def _merged(of_team: Entry | None, own: Entry | None) -> Entry:

@@ -124,7 +124,7 @@ def _become_worker(assignment: Assignment, workers: int, started: Synchronized[i
     with started.get_lock():
         started.value += 1
         _keep_to_one_core(started.value, workers)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _keep_to_one_core(number: int, workers: int) -> None:
@@ -138,7 +138,8 @@ def _keep_to_one_core(number: int, workers: int) -> None:
             os.sched_setaffinity(0, {cores[number % workers]})
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
+    """Wait until the process that started this one has gone, and then end this one."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

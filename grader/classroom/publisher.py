@@ -7,27 +7,27 @@ from collections.abc import Callable
 from grader.classroom import render
 from grader.classroom.advising import Advising
 from grader.classroom.disagreement import Disagreements
-from grader.classroom.html_report import HtmlReport
+from grader.classroom.pages.report_file import ReportFile
 from grader.classroom.policy import Policy
 from grader.classroom.record import GradedWork
 from grader.classroom.results_folder import ResultsFolder
+from grader.classroom.saved import Example
 from grader.classroom.students import Student
+from grader.report.text import explanation
 
 Progress = Callable[[int, int], object]  # Told how many students are done, and of how many.
 
 
 class Publisher:
+    """Writes each student's feedback and page, and gathers what the class has in common."""
+
     def __init__(
-        self,
-        folder: ResultsFolder,
-        report: HtmlReport,
-        policy: Policy,
-        disagreements: Disagreements,
-        progress: Progress | None,
+        self, folder: ResultsFolder, report: ReportFile, policy: Policy, progress: Progress | None
     ) -> None:
-        self._folder, self._report, self._policy = folder, report, policy
-        self._disagreements, self._progress = disagreements, progress
+        self._folder, self._report, self._policy, self._progress = folder, report, policy, progress
         self._done = self._awaiting = self._advised = 0
+        self.disagreements = Disagreements()
+        self.examples: dict[str, Example] = {}  # By cause.
         self.fixes = 0
 
     def graded(
@@ -36,12 +36,11 @@ class Publisher:
         """Write a student's feedback. If advice is to come, their page of the report waits."""
         self._folder.write_feedback(student, render.feedback(student, work, self._policy))
         if work:
-            self._disagreements.add(at, student, work.result)
-            if student.key in advising.wrong:
-                render.staff_view(work, self._policy.suite)  # If that fails, it must be now.
-                self._awaiting += 1
-            else:
-                self._report.add(at, work)
+            self.disagreements.add(at, student, work.result)
+        if student.key in advising.wrong:
+            self._awaiting += 1
+        else:
+            self._add_page(at, student, work)
         self._done += 1
         if self._progress:
             self._progress(self._done, total)
@@ -53,10 +52,18 @@ class Publisher:
         if work:
             if any(problem.pointers or problem.smaller for problem in work.result.problems):
                 self._folder.write_feedback(student, render.feedback(student, work, self._policy))
-            self._report.add(at, work)
+            self._add_page(at, student, work)
             self.fixes += bool(work.fix)
             if work.fix and with_fix:
                 self._folder.write_fix(student, work.fix)
         self._advised += 1
         if self._progress:
             self._progress(self._advised, self._awaiting)
+
+    def _add_page(self, at: int, student: Student, work: GradedWork | None) -> None:
+        self._report.add(self._report.page_of(student, work))
+        problems = render.distinct_problems(work.result) if work else {}
+        for cause, problem in problems.items():
+            # The example is the first in the class, whoever finishes first.
+            if cause not in self.examples or at < self.examples[cause].student:
+                self.examples[cause] = Example(at, problem.case, explanation(problem))

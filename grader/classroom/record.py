@@ -9,11 +9,11 @@ from grader.errors import GraderError
 from grader.languages.notebook_script import listing
 from grader.languages.python import is_notebook
 from grader.model.program import Program
-from grader.model.result import CaseResult, Result
-from grader.model.transcript import Transcript
+from grader.model.result import Result
+from grader.suite import Suite
 
 LONGEST_SOURCE_SHOWN = 30_000  # Characters, in all of a submission's files together.
-_LARGEST_RUN = 10_000  # Characters, in a run and its golden run together.
+_MOST_EXCERPTS = 8
 
 
 class SourceFile(NamedTuple):
@@ -24,15 +24,21 @@ class SourceFile(NamedTuple):
 class GradedWork(NamedTuple):
     """A submission's result, with what staff need to see of its source and its runs.
 
-    The result has no golden runs, which are in the suite, and only the run of `shown_case`. Where
-    even that is large, `excerpts` stands in for it.
+    The result has no runs and no golden runs. `excerpts` stands in for them.
     """
 
     result: Result
     sources: tuple[SourceFile, ...]  # The entry first. Cut short where they are long.
     entry_is_empty: bool = False
-    excerpts: CaseExcerpts | None = None
+    is_starter: bool = False
+    excerpts: tuple[CaseExcerpts, ...] = ()  # Of the first problems' cases, or else the first case.
+    outputs: tuple[str, ...] = ()  # The fingerprint of each run that ended, and was wrong.
     fix: str = ""  # For staff: a diff that makes the program right.
+
+    def with_advice(self, advice: GradedWork) -> GradedWork:
+        """Return it with the problems and the fix of another record."""
+        result = self.result._replace(problems=advice.result.problems)
+        return self._replace(result=result, fix=advice.fix)
 
 
 class Fault(NamedTuple):
@@ -48,40 +54,35 @@ class Fault(NamedTuple):
         return cls(f"{when_unexpected}: {error!r}")
 
 
-def record_of(result: Result, program: Program) -> GradedWork:
+def record_of(result: Result, program: Program, suite: Suite) -> GradedWork:
     """Return what is to be kept of a program and its full result."""
-    shown = shown_case(result)
-    excerpts = None
-    golden = shown.golden if result.problems else None
-    if shown.run and _size(shown.run) + _size(golden) > _LARGEST_RUN:
-        # The difference may lie anywhere in it, so it must be found before the run is dropped.
-        excerpts = excerpts_of(shown.run, golden)
-    cases = tuple(
-        case._replace(run=case.run if case is shown and not excerpts else None, golden=None)
-        for case in result.cases
-    )
+    by_name = {case.name: case for case in result.cases}
+    quoted: dict[str, tuple[str, ...]] = {}
+    for problem in result.problems[:_MOST_EXCERPTS]:
+        if problem.case in by_name:  # A missing file is no case.
+            quoted[problem.case] = quoted.get(problem.case) or problem.finding.actual
+    quoted = quoted or {result.cases[0].name: ()}
+    excerpts = (excerpts_of(by_name[name], lines) for name, lines in quoted.items())
+    outputs = (c.run.fingerprint(c.name) for c in result.cases if c.run and not c.passed)
+    cases = tuple(case._replace(run=None, golden=None) for case in result.cases)
     return GradedWork(
         result=result._replace(cases=cases),
-        sources=_sources(program),
+        sources=sources_of(program),
         entry_is_empty=not (result.score or program.source.strip()),
-        excerpts=excerpts,
+        is_starter=not result.score and all(map(suite.is_starter, _work_in(program, suite))),
+        excerpts=tuple(filter(None, excerpts)),
+        outputs=tuple(filter(None, outputs)),
     )
 
 
-def shown_case(result: Result) -> CaseResult:
-    """Return the case that staff see in full: that of the first problem, or else the first."""
-    if not result.problems:
-        return result.cases[0]
-    named = (case for case in result.cases if case.name == result.problems[0].case)
-    failed = (case for case in result.cases if not case.passed)  # A missing file is no case.
-    return next(named, None) or next(failed)
+def _work_in(program: Program, suite: Suite) -> list[bytes]:
+    """Return the entry, and any other file that the starter has too."""
+    names = {name.rpartition("/")[2] for name in suite.starter.files}
+    others = (text for name, text in program.files.items() if name.rpartition("/")[2] in names)
+    return [program.source, *others]
 
 
-def _size(run: Transcript | None) -> int:
-    return len(repr(run))
-
-
-def _sources(program: Program) -> tuple[SourceFile, ...]:
+def sources_of(program: Program) -> tuple[SourceFile, ...]:
     """Return as much of the source files as can be shown, and enough more to tell it was cut."""
     files = program.sources()
     kept = []

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from typing import NamedTuple
 
-from grader.classroom.excerpts import CaseExcerpts, excerpts_of
+from grader.classroom.marking.marks import Marking
 from grader.classroom.policy import FinalScore, Policy
-from grader.classroom.record import LONGEST_SOURCE_SHOWN, GradedWork, shown_case
+from grader.classroom.record import LONGEST_SOURCE_SHOWN, GradedWork
 from grader.classroom.students import Student
 from grader.model.result import Problem, Result
 from grader.model.verdict import Status
 from grader.report import View, json_result, text
 from grader.report.inert import as_json, inert, shortened
-from grader.suite import Suite
+from grader.search.wording import Slip
 
 _LINE = r" ?\(?(?:on|detected at) line \d+\)?"
 
@@ -25,17 +26,6 @@ class Feedback(NamedTuple):
     json: str
 
 
-class StaffView(NamedTuple):
-    """One student's work as the class report shows it, with hidden cases in the open."""
-
-    case: str  # The one that `transcript` and `diff` are of.
-    report: str
-    source: str
-    fix: str
-    transcript: str
-    diff: str
-
-
 def feedback(student: Student, work: GradedWork | None, policy: Policy) -> Feedback:
     """Return what a student is told, which gives no hidden case away."""
     who = {"student": student.owner.student, "id": student.owner.id}
@@ -43,31 +33,18 @@ def feedback(student: Student, work: GradedWork | None, policy: Policy) -> Feedb
         public = work.result.for_students()
         final = {"final_score": student.score, "final_max_score": policy.max_score}
         data = {**json_result.as_data(public), **who, **final}
-        report = text.write(public, View()) + _final_score_text(student.final, policy)
+        data |= _marks_as_data(student.marking, student.final)
+        report = text.write(public, View()) + _comments_text(student.marking)
+        report += _final_score_text(student.final, student.marking, policy)
     else:
         data = {**json_result.without_score(student.fault), **who}
         report = inert(f"Not graded. {student.fault}") + "\n"
     return Feedback(report, as_json(data, indent=None))
 
 
-def staff_view(work: GradedWork, suite: Suite) -> StaffView:
-    """Return what staff see of work that was graded with `suite`."""
-    result = work.result
-    excerpts = work.excerpts or _excerpts_of_stored_run(result, suite)
-    return StaffView(
-        case=shown_case(result).name,
-        report=text.write(result, View()) if result.problems else "",
-        source=source_listing(work),
-        fix=work.fix,
-        transcript=excerpts.transcript.as_text(),
-        diff=excerpts.diff.as_text(),
-    )
-
-
 def source_listing(work: GradedWork) -> str:
-    """Return the source files as one text, each under its name."""
-    listing = "\n".join(f"--- {file.name}\n{file.text}" for file in work.sources)
-    return shortened(listing, LONGEST_SOURCE_SHOWN)
+    """Return the source files as one text."""
+    return shortened("\n".join(file.text for file in work.sources), LONGEST_SOURCE_SHOWN)
 
 
 def distinct_problems(result: Result) -> dict[str, Problem]:
@@ -89,6 +66,8 @@ def cause_of(problem: Problem) -> str:
     """Return words that complete "41 students ...", and are true of all who share them."""
     finding = problem.finding
     slips = sorted({str(pointer.slip) for pointer in problem.pointers if pointer.slip})
+    if slips == [Slip.STEP] and not problem.mistake:  # That alone is true of unrelated mistakes.
+        return f"{Slip.STEP}, which shows on {problem.case}"
     if problem.mistake or slips:
         return problem.mistake or "; and ".join(slips)
     if unreadable := re.match(r"Python cannot read .*?\((\w+Error: .*)\)\.", finding.message):
@@ -99,32 +78,48 @@ def cause_of(problem: Problem) -> str:
     return f"go wrong alike on {problem.case} ({finding.group}{evidence})"
 
 
-def review_note(work: GradedWork) -> str:
-    """Return why staff should look at this work, or "" if nothing calls for it."""
-    if work.entry_is_empty:
-        return f"{work.sources[0].name} is empty."
-    failed = [case for case in work.result.cases if not case.passed]
-    if failed and all(case.hidden for case in failed):
-        return "Passes every public case, and fails hidden ones."
-    return work.result.review
-
-
-def _excerpts_of_stored_run(result: Result, suite: Suite) -> CaseExcerpts:
-    shown = shown_case(result)
-    if not shown.run:
-        return CaseExcerpts()
-    if not result.problems:
-        return excerpts_of(shown.run, None)
-    part, case = next((p, c) for p in suite.split() for c in p.cases if c.name == shown.name)
-    return excerpts_of(shown.run, case.accepted(part.reading_in(result.reading))[0])
-
-
-def _final_score_text(final: FinalScore, policy: Policy) -> str:
-    """Return the lines that lead from the raw score to the final one, if the policy has a say."""
-    lines = [
-        f"{name}: {'not marked yet' if mark is None else mark} / {policy.by_hand[name]}"
-        for name, mark in final.marks.items()
+def _marks_as_data(marking: Marking, final: FinalScore) -> dict[str, object]:
+    """Return what a person has added to a result, for its JSON."""
+    items = [
+        {"text": item.text, "points": item.points, "criterion": item.criterion or None}
+        for item in marking.items
     ]
+    comments = [
+        {"text": c.text, "file": c.file or None, "line": c.line or None, "outdated": c.is_stale}
+        for c in marking.comments
+    ]
+    return {"marks": final.marks, "rubric": items, "comments": comments}
+
+
+def _comments_text(marking: Marking) -> str:
+    lines = []
+    for comment in marking.comments:
+        earlier = " (on an earlier version of your work)" if comment.is_stale else ""
+        if comment.line:
+            lines += ["", f"{comment.place}{earlier}:", f"  | {comment.quote.strip()}"]
+        else:
+            lines += ["", f"Comment{earlier}:"]
+        lines.append(textwrap.indent(comment.text, "  "))
+    return inert("\n".join([*lines, ""])) if lines else ""
+
+
+def _final_score_text(final: FinalScore, marking: Marking, policy: Policy) -> str:
+    """Return the lines that lead from the raw score to the final one, if the policy has a say."""
+
+    def items_of(criterion: str) -> list[str]:
+        own = (item for item in marking.items if item.criterion == criterion)
+        texts = (f"{i.text} ({i.points:+})" if i.points else i.text for i in own)
+        return [textwrap.indent(text, "  ") for text in texts]
+
+    lines = []
+    if credits := items_of(""):
+        heading = f"On the automatic score: {final.credit:+}" if final.credit else "Remarks:"
+        lines += [heading, *credits]
+    for name, mark in final.marks.items():
+        lines.append(
+            f"{name}: {'not marked yet' if mark is None else mark} / {policy.by_hand[name]}"
+        )
+        lines += items_of(name)
     if final.penalty:
         lines.append(f"Late by {final.days_late} day(s): -{final.penalty}")
     if final.adjustment:

@@ -41,6 +41,11 @@ class ResultsFolder:
         self.students = path / "students"
         self.fixes = path / "fixes"
         self.journal = path / ".journal"
+        self.saved_class = path / ".grader-class"
+        self.last_options = path / ".grader-options"
+        # These two are the instructor's. No run replaces or removes them.
+        self.marks = path / "marks.sqlite"
+        self.policy = path / "policy.yaml"
         self._outputs = Outputs(path, _LEDGER, inputs=inputs, sets_aside=True)
 
     @property
@@ -50,8 +55,7 @@ class ResultsFolder:
 
     def kept_policy(self) -> str | None:
         """Return the path of the policy that the instructor keeps here, if there is one."""
-        policy = self.path / "policy.yaml"
-        return str(policy) if policy.exists() else None
+        return str(self.policy) if self.policy.exists() else None
 
     @contextlib.contextmanager
     def opened(self, sources: Iterable[str], *, fills_lms_gradebook: bool) -> Iterator[None]:
@@ -72,6 +76,10 @@ class ResultsFolder:
             outputs.check(path.name for path in files)
             self.students.mkdir(exist_ok=True)
             yield
+
+    def held(self) -> contextlib.AbstractContextManager[object]:
+        """Hold the folder, to write some of its files again and leave the rest."""
+        return self._outputs.opened(writes_all=False)
 
     def write(self, path: Path, text: str) -> None:
         """Write one of the files at the top of the folder."""

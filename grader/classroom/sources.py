@@ -20,6 +20,7 @@ from grader.intake import is_git_url, load_submission
 from grader.intake.choose import choose
 from grader.intake.files import language_of
 from grader.intake.git import check_complete, unfetched_submodules, without_credentials
+from grader.intake.undecided import MOST_CHOICES, UndecidedError
 from grader.languages.python import as_module_file
 from grader.model.program import Program
 from grader.suite import Suite
@@ -98,11 +99,10 @@ def _latest(attempts: list[Handin]) -> Handin:
             programs = [handin.load(suite, before) for handin in tied]
         except SubmissionError as error:
             raise SubmissionError(f"{error} There is another attempt, too.") from error
+        distinct = {f"{p.entry} ({p.digest()[:6]})": p for p in programs}
         if len({program.digest() for program in programs}) > 1:
-            count = len(programs)
-            raise SubmissionError(
-                f"There are {count} submissions, and no telling which is the latest."
-            )
+            message = f"There are {len(programs)} submissions, and no telling which is the latest."
+            raise UndecidedError(message, dict(list(distinct.items())[:MOST_CHOICES]))
         return programs[0]
 
     return latest if len(attempts) == 1 else latest._replace(load=load)

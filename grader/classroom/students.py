@@ -7,8 +7,11 @@ import re
 import sys
 from typing import NamedTuple
 
+from grader.classroom.marking.marks import Marking
+from grader.classroom.notes import GUIDANCE, Concern, Note
 from grader.classroom.owner import Owner
 from grader.classroom.policy import FinalScore
+from grader.classroom.record import SourceFile
 from grader.model.frozen import StrEnum
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)con|prn|aux|nul|com\d|lpt\d")
@@ -28,20 +31,47 @@ class Student(NamedTuple):
 
     owner: Owner
     stem: str  # Of the student's files.
-    status: StudentStatus
-    note: str = ""  # For staff: it may name another student.
+    findings: tuple[Note, ...] = ()  # The notes that no policy changes.
     fault: str = ""  # Why there is no score, in words that the student may read.
+    choices: tuple[SourceFile, ...] = ()  # The programs among which staff must choose, or have.
     # Only for work that was graded:
     key: str = ""  # Of its record in the journal.
+    advice_key: str = ""  # Of the record with its advice, if it has any.
+    code: str = ""  # A digest of the program.
     raw_score: float | None = None
     skill_scores: tuple[float, ...] = ()
     failed_cases: tuple[int, ...] = ()  # Positions in the suite.
     causes: tuple[str, ...] = ()  # The keys of `render.distinct_problems`.
+    # What `Scorer.scored` adds:
+    ref: str = ""  # What the marks call them.
+    notes: tuple[Note, ...] = ()  # For staff: they may name another student.
+    marking: Marking = Marking()
     final: FinalScore | None = None
 
     @property
     def score(self) -> float | None:
         return self.final.score if self.final else None
+
+    @property
+    def name(self) -> str:
+        """What the roster calls them, or else the download."""
+        return self.owner.listed_name or self.owner.student
+
+    @property
+    def note(self) -> str:
+        """All that staff must still settle."""
+        return " ".join(note.text for note in self.notes if GUIDANCE[note.concern].is_open)
+
+    @property
+    def status(self) -> StudentStatus:
+        if self.final:
+            return StudentStatus.REVIEW if self.note else StudentStatus.GRADED
+        is_missing = any(note.concern is Concern.MISSING for note in self.findings)
+        return StudentStatus.MISSING if is_missing else StudentStatus.NEEDS_ATTENTION
+
+    def unscored(self) -> Student:
+        """Return them without what `Scorer.scored` adds."""
+        return self._replace(ref="", notes=(), marking=Marking(), final=None)
 
 
 def file_stems(owners: list[Owner]) -> list[str]:

@@ -68,7 +68,7 @@ class Worker:
                 self._sandboxes[thread] = suite.sandbox(secrets)
             try:
                 result = grade(program, suite, self._sandboxes[thread], trusted=trusted)
-                return record_of(result, program)
+                return record_of(result, program, suite)
             except UnprotectedError:
                 raise
             except Exception as error:  # Whatever it is, it must not cost anyone else.

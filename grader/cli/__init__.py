@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Each subcommand, with its module in this package.
 COMMANDS = {
     "class": "classroom",
+    "review": "review",
     "kit": "kit",
     "new": "new",
     "build": "build",

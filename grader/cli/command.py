@@ -8,19 +8,8 @@ import io
 import os
 import sys
 
-from grader.errors import GraderError
+from grader.errors import explain
 from grader.report.inert import inert
-
-
-def explain(error: Exception) -> str:
-    """Return the message for an error that kept a command from finishing."""
-    if isinstance(error, GraderError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
-    import traceback
-
-    return "The grader itself failed:\n" + "".join(traceback.format_exception(error))
 
 
 def exit_status_of(module: str, prog: str, argv: list[str], **defaults: str) -> int:

@@ -8,8 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from grader.cli.command import explain
-from grader.errors import GraderError, SubmissionError
+from grader.errors import GraderError, SubmissionError, explain
 from grader.model.program import Program
 from grader.report import FORMATS, View, writer
 from grader.run.parallel import cores

@@ -6,6 +6,7 @@ examples:
 
 other commands, each with its own --help:
   grade class    grade everyone in a download, and write the gradebook
+  grade review   mark a graded class in the browser
   grade kit      write what students get
   grade new      start an exercise
   grade build    run the reference and write the golden outputs

@@ -77,6 +77,7 @@ def _load_from_many_files(source: str, suite: Suite, commit: str, before: str) -
     # These load zipfile, pathlib and subprocess: about 10 ms that grading one file can save.
     from grader.intake import archive, folder, git
     from grader.intake.choose import choose
+    from grader.intake.undecided import UndecidedError
 
     is_folder, is_bare = os.path.isdir(source), git.is_bare(source)
     if is_folder and before:
@@ -91,4 +92,9 @@ def _load_from_many_files(source: str, suite: Suite, commit: str, before: str) -
         git.check_complete(files, git.unfetched_submodules(source))
     else:
         files = archive.read(source)
-    return choose(files, suite)._replace(commit=commit, committed=committed)
+    try:
+        return choose(files, suite)._replace(commit=commit, committed=committed)
+    except UndecidedError as error:
+        for name, program in error.programs.items():
+            error.programs[name] = program._replace(commit=commit, committed=committed)
+        raise

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import posixpath
 from collections import Counter
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from grader.intake.files import check_source, is_document, language_of
 from grader.intake.imported import with_imported
 from grader.intake.notebooks import with_scripts
 from grader.intake.project import arranged
+from grader.intake.undecided import MOST_CHOICES, UndecidedError
 from grader.intake.zipped import with_zipped_work
 from grader.languages.names import original_stem, stem
 from grader.languages.python import is_notebook
@@ -82,7 +84,7 @@ def _all_answers(files: dict[str, bytes], suite: Suite) -> Program:
         if entry not in kept:  # A project was found under other names. They must stay as they are.
             entry = next(name for name in kept if kept[name] in first.files.values())
         return Program(FrozenMap(kept), entry, first.language)
-    raise errors[0]
+    raise SubmissionError(str(errors[0]))  # One question's programs are no choice for all.
 
 
 def _chosen(
@@ -103,9 +105,13 @@ def _entry(candidates: dict[str, Language], files: dict[str, bytes], suite: Suit
     if len({files[name] for name in names}) > 1:
         is_named_right = _bare(names[0]) == _bare(suite.entry)
         advice = "Keep only one." if is_named_right else f"Name the right one {suite.entry}."
-        raise SubmissionError(
-            f"More than one file could be the program: {_listed(names)}. {advice}"
-        )
+        programs = {}
+        for name in sorted(names)[:MOST_CHOICES]:
+            with contextlib.suppress(SubmissionError):  # Then it is no choice.
+                check_source(name, files[name])
+                programs[name] = _program(files, name, candidates[name])
+        message = f"More than one file could be the program: {_listed(names)}. {advice}"
+        raise UndecidedError(message, programs)
     return min(names, key=lambda name: (name.count("/"), len(name), name))
 
 

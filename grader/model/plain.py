@@ -1,7 +1,7 @@
 """Turns records into data that JSON can hold, and back.
 
 The data names our own classes, so only the same version of the grader can read it. That suits a
-kit, which carries its grader, and a class's journal, which a new version does not reuse.
+kit, which carries its grader, and a graded class, which can be graded again.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ def to_plain(value: Any) -> Any:
     kind = type(value)
     if kind in _PLAIN:
         return value
-    if kind is tuple:
+    if kind in (tuple, list):
         return [to_plain(item) for item in value]
     if kind is frozenset:
         return {_TYPE: "set", "members": to_plain(tuple(sorted(value)))}
@@ -30,7 +30,14 @@ def to_plain(value: Any) -> Any:
         return {_TYPE: "bytes", "text": value.decode(errors="surrogateescape")}
     if kind is FrozenMap:
         return {_TYPE: "map", "pairs": to_plain(tuple(value.items()))}
-    plain = {_TYPE: f"{kind.__module__}.{kind.__name__}"}
+    if kind.__name__ == "datetime":  # The module is slow to import, and a kit does without.
+        return {_TYPE: "time", "text": value.isoformat()}
+    return _as_fields(value)
+
+
+def _as_fields(value: Any) -> dict[str, Any]:
+    kind = type(value)
+    plain: dict[str, Any] = {_TYPE: f"{kind.__module__}.{kind.__name__}"}
     if isinstance(value, tuple):
         defaults = kind._field_defaults
         for name, item in zip(kind._fields, value, strict=True):
@@ -44,7 +51,7 @@ def to_plain(value: Any) -> Any:
 
 
 def from_plain(plain: Any) -> Any:
-    """Return the value that `to_plain` was given."""
+    """Return the value that `to_plain` was given, with tuples for its lists."""
     if isinstance(plain, list):
         return tuple([from_plain(item) for item in plain])
     if not isinstance(plain, dict):
@@ -52,6 +59,8 @@ def from_plain(plain: Any) -> Any:
     fields = {name: from_plain(item) for name, item in plain.items() if name != _TYPE}
     if plain[_TYPE] == "bytes":
         return fields["text"].encode(errors="surrogateescape")
+    if plain[_TYPE] == "time":
+        return importlib.import_module("datetime").datetime.fromisoformat(fields["text"])
     if plain[_TYPE] == "set":
         return frozenset(fields["members"])
     if plain[_TYPE] == "map":

@@ -177,6 +177,22 @@ class Transcript(NamedTuple):
             and not (golden.exit_status and golden.stderr and self.stderr != golden.stderr)
         )
 
+    def fingerprint(self, case: str) -> str:
+        """Return a hash of all that it did in a case, or "" if it did not end by itself.
+
+        The marks of a class hold these, so the same run must give the same one in every version.
+        """
+        import hashlib
+        import json
+
+        if self.stop or self.crash:
+            return ""
+        inner = [run.fingerprint(case) for run in (*self.parts, self.fallback) if run]
+        test = self.failed_test and (self.failed_test.claim, self.failed_test.actual)
+        values = self.value, self.arguments, self.second_call, test
+        done = case, self.printed, self.exit_status, sorted(self.files.items()), values, inner
+        return hashlib.sha256(json.dumps(done).encode()).hexdigest()[:16]
+
     def echoes(self) -> list[str]:
         """Return what a terminal shows after each piece of `printed`."""
         return [*("^D\n" if line == END_OF_INPUT else line + "\n" for line in self.typed), ""]

@@ -64,8 +64,11 @@ class Outputs:
         self._aside_folder = ""
 
     @contextlib.contextmanager
-    def opened(self) -> Iterator[Outputs]:
-        """Read the ledger and keep other runs out. If all goes well, remove what is stale."""
+    def opened(self, *, writes_all: bool = True) -> Iterator[Outputs]:
+        """Read the ledger and keep other runs out.
+
+        If this run `writes_all` the files and goes well, remove those that it has not written.
+        """
         os.makedirs(os.path.dirname(self.ledger.path), exist_ok=True)
         with locked(self.ledger.path + ".lock", self.folder), contextlib.closing(self.ledger):
             self.ledger.read()
@@ -73,8 +76,9 @@ class Outputs:
                 if self._is_inside(folder):
                     storage.remove_half_written(self.path(folder))
             yield self
-            self.remove(self.ledger.names_besides(self.ledger.written))
-            self.ledger.rewrite()
+            if writes_all:
+                self.remove(self.ledger.names_besides(self.ledger.written))
+                self.ledger.rewrite()
 
     def path(self, name: str) -> str:
         return os.path.join(self.folder, name)

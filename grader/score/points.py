@@ -38,6 +38,21 @@ def share_resting_on(some: Iterable[Case], skill: Skill, suite: Suite) -> Exact:
     return _ratio(sum(map(_weight, own)), sum(map(_weight, parts)) or 1)
 
 
+def worth_of_cases(suite: Suite) -> dict[str, dict[str, float]]:
+    """Return each case's share of the points of each of its skills. A part's cases share alike."""
+    worth: dict[str, dict[str, float]] = {case.name: {} for case in suite.cases}
+    for skill in suite.skills:
+        parts = _parts(skill, suite.cases)
+        earning = [part for part in parts if not _starter_passes(part)] or parts
+        total = sum(map(_weight, earning)) or 1
+        for part in earning:
+            for case in part:
+                worth[case.name][skill.name] = float(
+                    skill.points * _weight(part) / total / len(part)
+                )
+    return worth
+
+
 def rounded_score(amount: Exact, most: Exact) -> float:
     """Round a score half up to hundredths, but never up to full marks."""
     if amount >= most:

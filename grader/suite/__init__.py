@@ -65,6 +65,7 @@ class Suite(NamedTuple):
     own_programs: tuple[str, ...] = ()  # Digests of the reference, starter and known mistakes.
     secrets: tuple[str, ...] = ()  # Paths that no submission may read.
     waived: tuple[str, ...] = ()  # Cases that count as passed.
+    accepted: frozenset[str] = frozenset()  # Fingerprints of runs that count as right.
     withheld_cases: int = 0  # Left out of a public copy, along with `withheld_points`.
     withheld_points: float = 0
     questions: tuple[Question, ...] = ()  # If it has any, each part of `split` is graded alone.

@@ -1,0 +1,27 @@
+// Hides who a student is: their name, and the same words in their code and its messages.
+
+const hideNames = byId("hide-names");
+hideNames.checked = localStorage.getItem("hide names") === "yes";
+document.body.classList.toggle("anonymous", hideNames.checked);
+
+hideNames.onchange = () => {
+  localStorage.setItem("hide names", hideNames.checked ? "yes" : "");
+  document.body.classList.toggle("anonymous", hideNames.checked);
+  inTurn(show);
+};
+
+function maskNames(within) {
+  if (!hideNames.checked) return;
+  for (const element of all("[data-names]", within)) {
+    const words = JSON.parse(element.dataset.names).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+    const pattern = new RegExp(`(?<![\\p{L}\\d])(?:${words.join("|")})(?![\\p{L}\\d])`, "giu");
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const text = texts.currentNode;
+      // What staff have written stays, or saving it again would change it.
+      if (!text.parentElement.closest("textarea, .alias, .number, .total, b")) text.data = text.data.replace(pattern, "▒▒▒");
+    }
+  }
+}
+
+afterShowing.push(() => maskNames(main));
