@@ -79,15 +79,19 @@ def peer_class(folder, texts):
     return time.perf_counter() - started, 0
 
 
+def without_advice(folder):
+    exercise = folder / "exercise.yaml"
+    exercise.write_text(yaml.safe_dump({**yaml.safe_load(exercise.read_text()), "advice": False}))
+
+
 def whole_class(folder, texts, runs=RUNS_OF_A_CLASS):
     """Return the seconds that `grade class` takes, the peer's, and ours with advice.
 
     The peer gives none, so it is switched off for the first.
     """
-    exercise = folder / "exercise.yaml"
     grade_class(folder, texts[:1])  # Records the golden outputs, as the peer's have been.
     advising, _ = grade_class(folder, texts)
-    exercise.write_text(yaml.safe_dump({**yaml.safe_load(exercise.read_text()), "advice": False}))
+    without_advice(folder)
     grade_class(folder, texts[:1])
     times = interleaved(
         runs,

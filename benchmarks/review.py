@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 import call_workloads as calls
-from against_peers import grade_class, students
+from against_peers import grade_class, students, without_advice
 from measure import missed, target
 from playwright.sync_api import sync_playwright
 from workloads import GRADE
@@ -35,8 +35,7 @@ TIMED = """async ([key, hash]) => {
 
 def set_up(folder):
     calls.set_up(folder, calls.PLAIN, calls.plain_calls(50, seed=0), hides=False)
-    with (folder / "exercise.yaml").open("a") as file:
-        file.write("advice: false\n")
+    without_advice(folder)
     grade_class(folder, students(calls.PLAIN, calls.PLAIN_MISTAKES, STUDENTS))
     (folder / "out/policy.yaml").write_text("by_hand: {style: 10}\n")
     rows = (f"student{n},{n % 11},Remark {n % 400}.\n" for n in range(0, STUDENTS, 2))

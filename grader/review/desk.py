@@ -11,6 +11,7 @@ from grader.classroom.journal import JournalReader
 from grader.classroom.marking.marks import Edits, Key, Sort
 from grader.classroom.marking.store import Store
 from grader.classroom.pages.class_pages import ClassPages
+from grader.classroom.pages.list_rows import ListRows
 from grader.classroom.pages.student_page import StudentPages
 from grader.classroom.pages.templating import slug
 from grader.classroom.policy import Policy
@@ -108,6 +109,8 @@ class Desk:
         self.scorer = saved.scorer(self.folder, self.store.marks)
         self.students = self.scorer.all_scored(list(saved.students))
         self.student_pages = StudentPages(self.policy)
+        self.rows = ListRows(saved.suite)
+        self.rows.as_json(self.students)  # Now, and not while somebody waits for a page.
         self._positions = {slug(student.stem): at for at, student in enumerate(self.students)}
         self._by_ref = {ref: at for at, ref in enumerate(self.scorer.refs)}
         self._policy_stamp = stamp

@@ -36,6 +36,8 @@ def page(path: str, desk: Desk) -> str:
         return _student(desk.position_of(name), desk)
     if sort == "history":
         return _history(int(name) if name.isdecimal() and len(name) < 12 else None, desk)
+    if path == "rows":
+        return desk.rows.as_json(desk.students)
     if path == "rubric":
         return _rubric(desk)
     if path == "hand-back":

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import functools
-import json
 import statistics
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grader.classroom.lookalikes import Likeness, Link
 from grader.classroom.marking.marks import Item
-from grader.classroom.notes import GUIDANCE, Concern
-from grader.classroom.pages.templating import as_text, render, slug
+from grader.classroom.notes import Concern
+from grader.classroom.pages.list_rows import skills_lost
+from grader.classroom.pages.templating import render, slug
 from grader.classroom.policy import Policy
 from grader.classroom.saved import Example, SavedClass
 from grader.classroom.students import Student
 from grader.score.points import points, worth_of_cases
 
 _PLAIN_PAGES = ("overview", "students", "mistakes", "cases", "similar")
-_ROUNDING = 0.005
 
 
 class Group(NamedTuple):
@@ -41,22 +40,20 @@ class ClassPages:
         self.graded = [student for student in students if student.final]
 
     def paths(self) -> Iterator[str]:
-        """Yield the path of each page, and that of the list's rows."""
-        yield from (*_PLAIN_PAGES, "rows")
+        """Yield the path of each page."""
+        yield from _PLAIN_PAGES
         yield from (f"mistake/{name}" for name in self.groups)
         yield from (f"pair/{name}" for name in self.pairs)
 
-    def page(self, path: str, **values: Any) -> str | None:
+    def page(self, path: str) -> str | None:
         """Return the page with this path, if there is one."""
         sort, _, name = path.partition("/")
-        if path == "rows":
-            return json.dumps(list(map(self._row, self.students)), separators=(",", ":"))
         if path in _PLAIN_PAGES:
-            return render(path, the=self, **values)
+            return render(path, the=self)
         if sort == "mistake" and name in self.groups:
-            return render(sort, the=self, group=self.groups[name], **values)
+            return render(sort, the=self, group=self.groups[name])
         if sort == "pair" and name in self.pairs:
-            return render(sort, the=self, link=self.pairs[name], **values)
+            return render(sort, the=self, link=self.pairs[name])
         return None
 
     @functools.cached_property
@@ -102,7 +99,9 @@ class ClassPages:
     @property
     def skill_losses(self) -> Counter[int]:
         """For each skill's position, how many have lost some of it."""
-        return Counter(at for student in self.graded for at in self._skills_lost(student))
+        return Counter(
+            at for student in self.graded for at in skills_lost(student, self.policy.suite)
+        )
 
     @property
     def case_failures(self) -> Counter[int]:
@@ -127,29 +126,3 @@ class ClassPages:
             key = at if link.likeness is Likeness.PARTLY else (link.likeness, link.one.who)
             lines.setdefault(key, []).append((at, link))
         return list(lines.values())
-
-    def _skills_lost(self, student: Student) -> list[int]:
-        pairs = enumerate(zip(student.skill_scores, self.policy.suite.skills, strict=False))
-        return [at for at, (score, skill) in pairs if score < skill.points - _ROUNDING]
-
-    def _row(self, student: Student) -> dict[str, object]:
-        """Return what the list shows of a student, and searches, filters and sorts by."""
-        owner = student.owner
-        also = dict.fromkeys((owner.student, owner.id, owner.email, *owner.team[:1]))
-        also.pop(student.name, None)
-        concerns = [note.concern for note in student.notes]
-        return {
-            "slug": slug(student.stem),
-            "name": as_text(student.name),
-            "also": as_text(" · ".join(filter(None, also))),
-            "ids": " ".join(one.text for one in owner.listed_ids),
-            "score": student.score,
-            "raw": student.raw_score,
-            "skills": student.skill_scores,
-            "lost": self._skills_lost(student),
-            "failed": student.failed_cases,
-            "causes": [slug(cause) for cause in student.causes],
-            "concerns": concerns,
-            "notes": [GUIDANCE[concern].label for concern in concerns],
-            "comments": len(student.marking.comments),
-        }

@@ -7,6 +7,7 @@ import zlib
 from typing import BinaryIO
 
 from grader.classroom.pages.class_pages import ClassPages
+from grader.classroom.pages.list_rows import ListRows
 from grader.classroom.pages.student_page import StudentPages
 from grader.classroom.pages.templating import render, shell, slug
 from grader.classroom.policy import Policy
@@ -43,6 +44,7 @@ class ReportFile:
         pages = ClassPages(saved, students, self._policy, is_editable=False)
         for path in pages.paths():
             self.add(_packed(path, pages.page(path) or ""))
+        self.add(_packed("rows", ListRows(saved.suite).as_json(students)))
         end = self._end.replace(_OVERVIEW_GOES_HERE, pages.page("overview") or "")
         self._file.write(end.encode(errors="replace"))
 
