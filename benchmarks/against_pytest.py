@@ -32,6 +32,10 @@ FILES = {
         "import pytest\nfrom work import *\n\n@pytest.fixture\ndef nothing():\n    yield\n\n",
         "def test_{number}(nothing):\n    assert {call} == {value!r}\n",
     ),
+    "module fixture": (  # This file is run by pytest itself.
+        "import pytest\nfrom work import *\n\n@pytest.fixture(scope='module')\ndef nothing():\n    yield\n\n",
+        "def test_{number}(nothing):\n    assert {call} == {value!r}\n",
+    ),
     "capsys": (
         "import pytest\nfrom work import *\n\n",
         "def test_{number}(capsys):\n    print({call})\n    assert capsys.readouterr().out == str({value!r}) + '\\n'\n",

@@ -379,6 +379,36 @@ class Stack:
     ]
 
 
+def test_capsys_and_monkeypatch_behave_as_under_pytest(exercise):
+    tests = """
+        from solution import greet
+
+        def test_greets(capsys, monkeypatch):
+            monkeypatch.setattr("builtins.input", lambda _: "Zoë")
+            greet()
+            assert capsys.readouterr().out == "Hi Zoë\\n"
+            assert capsys.readouterr() == ("", "")
+
+        def test_complains(monkeypatch, capsys):
+            monkeypatch.setattr("builtins.input", lambda _: "")
+            greet()
+            out, err = capsys.readouterr()
+            assert (out, err) == ("", "Who?\\n")
+
+        def test_is_undone():
+            assert "lambda" not in input.__name__
+        """
+    right = "import sys\ndef greet():\n    n = input('?')\n    print(f'Hi {n}' if n else 'Who?', file=None if n else sys.stderr)"
+    verdicts = {}
+    for mention in ("", "# autouse fixture"):
+        made = exercise(TESTS, right, checks_py=tests + mention)
+        framework = made.suite.provisions.public_tests["checks.py"].framework
+        results = (made.grade(source) for source in (right, right.replace("Hi", "Ho")))
+        verdicts[framework] = [(c.status, c.message) for one in results for c in one.cases]
+    assert verdicts["plain"] == verdicts["pytest"]
+    assert [status for status, _ in verdicts["plain"]].count("failed") == 1
+
+
 def test_a_file_without_fixtures_gets_the_same_parameters_as_under_pytest(exercise):
     tests = """
         import pytest

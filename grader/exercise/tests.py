@@ -74,9 +74,8 @@ def _modules_for(file: TestFile) -> tuple[str, ...]:
     """Return what to load in advance: the framework, and any large library that the file uses."""
     if file.framework not in MODULES_OF:
         return ()
-    imported = PYTHON.imported_modules(
-        b"\n".join((file.text.encode(errors="replace"), *file.helpers.values()))
-    )
+    text = b"\n".join((file.text.encode(errors="replace"), *file.helpers.values()))
+    imported = {*PYTHON.imported_modules(text), *(["pytest"] if b"monkeypatch" in text else [])}
     large = (
         name for name in imported if name.partition(".")[0] in (*LIBRARIES, "pytest", "unittest")
     )

@@ -20,6 +20,7 @@ from waitress.server import create_server
 from grader.classroom.options import as_last_time
 from grader.classroom.saved import load
 from grader.errors import GraderError
+from grader.review import views
 from grader.review.app import make_app
 from grader.review.background import Background
 from grader.review.desk import Desk
@@ -50,6 +51,7 @@ def serve(
             background.update_soon()
             background.update()
         desk.refresh()
+        views.warm_up(desk)
         background.update_soon()  # A review that was killed may have left the files behind.
         token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
         app = make_app(desk, background, token, port)

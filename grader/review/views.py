@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from datetime import datetime
 from typing import NamedTuple
@@ -45,6 +46,12 @@ def page(path: str, desk: Desk) -> str:
     if found := desk.pages.page(path):
         return found
     raise GraderError("There is no such page. The class may have been graded again.")
+
+
+def warm_up(desk: Desk) -> None:
+    """Compile a student's templates and lexer now, so that the first page is as quick as any."""
+    with contextlib.suppress(GraderError):
+        _student(next((at for at, one in enumerate(desk.students) if one.key), 0), desk)
 
 
 def preview(action: str, fields: Fields, summary: str, after: list[Student], desk: Desk) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 
 from grader.run.inside.testing import with_pytest, with_unittest
+from grader.run.inside.testing.fixtures import Fixtures
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,44 +50,13 @@ def _cases_for(unittest: Any, module: Any, path: list[str]) -> list[Any]:
     def case_with(parameters: dict[str, object]) -> Any:
         def call() -> None:
             test = getattr(owner(), name) if classes else function
-            fixtures = _Fixtures(module, parameters, at_end=case.addCleanup)
+            fixtures = Fixtures(module, parameters, at_end=case.addCleanup)
             test(**fixtures.arguments_for(test))
 
         case = unittest.FunctionTestCase(call)
         return case
 
     return list(map(case_with, _parameters_of(function)))
-
-
-class _Fixtures:
-    """The values that one test asks for by name: its parameters, and the file's own fixtures."""
-
-    def __init__(self, module: Any, parameters: dict[str, object], at_end: Any) -> None:
-        self._module, self._values, self._at_end = module, dict(parameters), at_end
-
-    def arguments_for(self, function: Any) -> dict[str, object]:
-        """Return the arguments of a test or a fixture. Any others are `mock.patch`'s to give."""
-        inspect = sys.modules["inspect"]
-        parameters = inspect.signature(function).parameters.values()
-        names = [one.name for one in parameters if one.default is one.empty]
-        for name in names:
-            fixture = vars(self._module).get(name)
-            if name not in self._values and _is_fixture(fixture):
-                self._values[name] = self._made_by(inspect.unwrap(fixture))
-        return {name: self._values[name] for name in names if name in self._values}
-
-    def _made_by(self, function: Any) -> object:
-        made = function(**self.arguments_for(function))
-        if not sys.modules["inspect"].isgeneratorfunction(function):
-            return made
-        value = next(made)
-        self._at_end(next, made, None)  # Runs what follows its `yield`.
-        return value
-
-
-def _is_fixture(member: object) -> bool:
-    # pytest has marked them in the first way up to version 8.3, and in the second since.
-    return hasattr(member, "_pytestfixturefunction") or hasattr(member, "_fixture_function_marker")
 
 
 def _parameters_of(function: Any) -> list[dict[str, object]]:
