@@ -43,12 +43,18 @@ def test_the_tutorial(tmp_path):
 @linux_only
 @pytest.mark.parametrize("page", sorted(ROOT.glob("docs/recipes/*.md")), ids=lambda page: page.stem)
 def test_a_recipe(tmp_path, page):
-    """Its files are those of the examples, and its commands print what it shows."""
+    """Its files are saved or are those of the examples, and its commands print what it shows."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    blocks = r"(?:\[`(examples/\S+)`\]\(\S+\):\s*)?```(\w+)\n(.*?)```"
+    saved, example = (
+        r"Save this as `(\S+)`[^\n]*(?:\n[^\n]+)*?\n\n",
+        r"\[`(examples/\S+)`\]\(\S+\):\s*",
+    )
+    blocks = rf"(?:{saved}|{example})?```(\w+)\n(.*?)```"
     printed, outputs = "", 0
-    for name, kind, body in re.findall(blocks, page.read_text("utf-8"), re.S):
-        if name:
+    for new, name, kind, body in re.findall(blocks, page.read_text("utf-8"), re.S):
+        if new:
+            write(tmp_path / new, body)
+        elif name:
             assert body == (ROOT / name).read_text("utf-8")
         elif kind == "text":
             assert body.strip("\n") in printed

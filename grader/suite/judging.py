@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from grader.compare.context import Context
 from grader.compare.ending import shows_crash
 from grader.model.transcript import Transcript
@@ -64,9 +66,16 @@ def _judge_file(
     findings = (
         finding._replace(
             aspect=Aspect.FILES,
-            message=f"In {name}: {finding.message}",
+            message=_about_file(finding.message, name),
             topic=f"{finding.group} in {name}",
         )
         for finding in verdict.findings
     )
     return verdict._replace(findings=tuple(findings))
+
+
+def _about_file(message: str, name: str) -> str:
+    """Return a message about output as one about a file."""
+    if re.match(r"Line \d+ of the output ", message):
+        return message.replace("the output", name, 1)
+    return f"In {name}: {message}"
