@@ -3,11 +3,17 @@
 import json
 import os
 import random
+from collections import Counter
 
 import pytest
 from support import ROOT, python_program, write
 
+from grader.classroom.marking.marks import Marks, Sort
+from grader.classroom.marking.sheet import read_sheet
+from grader.classroom.owner import Owner
 from grader.classroom.people import people_in
+from grader.classroom.policy import Policy
+from grader.classroom.scorer import Scorer
 from grader.classroom.table import read_table
 from grader.errors import GraderError
 from grader.exercise.load import load
@@ -92,11 +98,35 @@ def test_any_exercise_file_loads_or_is_explained(tmp_path):
     assert outcomes == {True, "explained"}
 
 
-def test_any_table_is_read_or_explained(tmp_path):
-    text = 'Student;ID;Quiz (1)\nPoints Possible;;5\n"King, Ada";11;2,5\nBo Li;12;\n'
+def test_a_table_keeps_its_people_or_is_explained(tmp_path):
+    """Only the rows after Ada's are garbled, so she must come through whenever the table is read."""
+    start = 'Student;ID;Quiz (1)\nPoints Possible;;5\n"King, Ada";11;2,5\n'
+    outcomes = Counter()
     for seed in ROUNDS:
-        path = write(tmp_path / "book.csv", garbled(text, random.Random(seed)).encode())
+        rest = garbled('Bo Li;12;\n"Roy, Zoë";13;4\n', random.Random(seed))
+        path = write(tmp_path / "book.csv", (start + rest).encode())
         try:
-            assert all(person.name for person in people_in(read_table(str(path))))
+            outcomes[people_in(read_table(str(path)))[0].name] += 1
         except GraderError as error:
-            assert "book.csv" in str(error)
+            outcomes["book.csv" in str(error) and "explained"] += 1
+    assert outcomes.keys() <= {"King, Ada", "explained"}
+    assert outcomes["King, Ada"] > len(ROUNDS) / 2
+
+
+def test_a_sheet_gives_marks_in_range_or_is_explained(tmp_path, nim):
+    policy = Policy(str(write(tmp_path / "policy.yaml", "by_hand: {style: 10}")), nim, Marks())
+    scorer = Scorer(policy, [Owner("ada", "11"), Owner("bo", "12")])
+    text = 'student,id,style,comment\nada,11,7.5,"Good, but long."\nbo,12,3,\n'
+    outcomes = Counter()
+    for seed in ROUNDS:
+        path = write(tmp_path / "marks.csv", garbled(text, random.Random(seed)).encode())
+        try:
+            edits = read_sheet(str(path), str(tmp_path), scorer).edits
+        except GraderError as error:
+            outcomes["marks.csv" in str(error) and "explained"] += 1
+            continue
+        marks = [held.value["value"] for key, held in edits.items() if key.sort is Sort.MARK]
+        assert all(0 <= mark <= 10 for mark in marks), seed
+        outcomes[f"{len(marks)} marks"] += 1
+    assert {"2 marks", "explained"} <= outcomes.keys()
+    assert False not in outcomes
