@@ -95,8 +95,10 @@ def test_an_unclear_sheet_changes_nothing(course, text, message):
 def test_assistants_share_the_work_and_an_old_sheet_overwrites_nothing(course):
     first = "student,style,comment\nkingada,5,=Short.\n"
     imported(course, first)
-    imported(course, "student,style,design notes,comment\nkingada,6,2,Clear.\n", "other.csv")
+    done = imported(course, "student,style,design notes,comment\nkingada,6,2,Clear.\n", "other.csv")
+    assert "kingada: style 5 -> 6" in done.stdout
     assert "for 0." in imported(course, first).stdout
+    assert "for 0." in imported(course, first, "marks (1).csv").stdout
     assert marks_in(course)[0][:2] == ("6", "2")
     assert sorted(marks_in(course)[0][2].split()) == ["'=Short.", "Clear."]
     imported(course, first.replace("Short", "Long"))

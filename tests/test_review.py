@@ -210,6 +210,8 @@ def test_decisions_show_whose_score_would_move_and_can_be_undone(window, out):
         tab.follow("History")
         for number in (3, 5, 4):
             tab.click(f"#undo-{number}")
+            assert moves(tab)
+            tab.click("#decide")
     assert (out / "gradebook.csv").read_text() == before
 
 
@@ -228,17 +230,47 @@ def test_a_side_of_the_run_can_be_accepted(window, exercise, tmp_path):
         assert moves(tab) == [f"{name}\t100\t90" for name in "abc"]
 
 
+def test_a_slip_of_the_hand_gives_nobody_a_mark(window, out):
+    with serving(out) as server:
+        server.ask("/change/criterion", {"name": "style", "points": "10"})
+        server.ask("/change/item", {"criterion": "style", "text": "Long.", "points": "2"})
+        tab = Tab(window, server.address)
+        tab.open("ada")
+        tab.keys("m", ["11"], "Enter", "Backspace", "Backspace", "1", "Enter")
+        assert (tab.text("#score"), tab.page.locator("[aria-pressed=true]").count()) == (
+            "101 / 110",
+            0,
+        )
+        tab.keys("n", "n")
+        tab.keys("c", ["Not sent."], "Escape", "f", "n")
+        assert tab.text("#unsaved") == "Unsaved text on 1 page"
+        tab.click("#unsaved")
+        assert tab.page.input_value("#comment-text") == "Not sent."
+        server.ask("/change/criterion", {"name": "style", "points": "20", "exists": "yes"})
+        tab.follow("Mistakes")
+        tab.click("#page td a")
+        tab.click("#leave-out summary")
+        tab.click("#leave-out input >> nth=0")
+        tab.fill(group_text="Nearly.", group_points="90")
+        tab.click("#group-give")
+        assert [move.split()[0] for move in moves(tab)] == ["cy", "di"]
+        tab.click("#decide")
+    feedback = (out / "students/cy.txt").read_text()
+    assert "+50 (it stays between 0 and 100)\n  Nearly. (+90)\nstyle: 20 / 20" in feedback
+
+
 def test_two_tabs_overwrite_nothing_unseen(window, with_style):
     with serving(with_style) as server:
         one, other = Tab(window, server.address), Tab(window, server.address)
         for tab, text in ((one, "First."), (other, "Second.")):
             tab.open("ada")
             tab.keys("c", [text], "Control+Enter")
+        other.keys("m", ["9"])
         one.keys("m", ["7"], "Enter")
-        other.keys("m", ["9"], "Enter")
+        other.keys("Enter")
         assert "changed elsewhere, and is now 7" in other.text("#said")
         assert (other.text("#score"), other.page.input_value("[name=mark]")) == ("107 / 110", "9")
-        other.keys("m", "Enter")
+        other.keys("Enter")
         assert other.text("#score") == "109 / 110"
         one.keys("u")
         assert "A later change has replaced" in one.text("#said")
@@ -292,7 +324,7 @@ def test_a_resubmission_keeps_its_comments_and_is_flagged(window, with_style):
         assert "earlier version Good prompt." in tab.text(".line:nth-child(2) + .comment")
         assert "earlier version Line 2: print(n) And below zero?" in tab.text("#comments")
         tab.click("#confirm")
-        assert "earlier version" not in tab.text()
+        assert tab.text().count("earlier version") == 1  # That of the line which is gone.
     assert rows_in(out / "gradebook.csv")["bo"]["status"] == "graded"
     assert (
         "Line 2:\n  | n = int(input('Number: '))\n  Good" in (out / "students/bo.txt").read_text()

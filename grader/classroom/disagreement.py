@@ -18,6 +18,8 @@ _FEWEST_STUDENTS = 3
 _MOST_SHOWN = 3
 # A case can do without these. Where one is lost, it is the same difference whatever the details.
 _SIDE_ASPECTS = (Aspect.PROMPTS, Aspect.PRINTED, Aspect.ARGUMENTS, Aspect.STATE, Aspect.RULES)
+# What a call prints or changes may be the answer of another case, so that is never ignored.
+_NEVER_THE_ANSWER = (Aspect.PROMPTS, Aspect.STATE, Aspect.RULES)
 
 
 class Disagreement(NamedTuple):
@@ -41,7 +43,7 @@ class Disagreement(NamedTuple):
     def aspect(self) -> str:
         """What not to judge in order to accept it, or "" if it is a difference in the answer."""
         finding = self.problem.finding
-        if finding.aspect in _SIDE_ASPECTS:
+        if finding.aspect in _NEVER_THE_ANSWER:
             return str(finding.aspect)
         return PRESENTATION if finding.is_presentation else ""
 
@@ -81,7 +83,12 @@ class Disagreement(NamedTuple):
             return ["  If the case is at fault, add this line to the policy file:", f"    {line}"]
         else:
             advice = "  If that is right too, save their program beside the exercise file, and add:"
-            return [advice, "    also_right: [{program: THEIR_FILE}]"]
+            in_any_order = (
+                "  If only the order differs, give the case `compare: unordered`."
+            )
+            is_about_lines = self.problem.finding.cause is Cause.WRONG_LINE
+            lines = [advice, "    also_right: [{program: THEIR_FILE}]"]
+            return [in_any_order, *lines] if is_about_lines else lines
         return ["  If that is right too, add this line to the exercise file:", f"    {line}"]
 
 

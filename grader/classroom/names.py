@@ -28,7 +28,14 @@ def agree(one: str, other: str) -> bool:
     ours, theirs = _words(one), _words(other)
     if spellings(one) & spellings(other) or _rotations(ours) & _rotations(theirs):
         return True
+    if spellings(_in_ascii(one)) & spellings(_in_ascii(other)):
+        return True
     return set(ours) <= set(theirs) or set(theirs) <= set(ours)
+
+
+def _in_ascii(name: str) -> str:
+    """Return a name without its other letters, as some downloads have it: "Bjrn" for "Bjørn"."""
+    return name.encode("ascii", "ignore").decode()
 
 
 def _words(name: str) -> list[str]:

@@ -65,13 +65,13 @@ GUIDANCE = {
     Concern.UNREADABLE: Guidance(
         "cannot run",
         "Zero: the code cannot be run",
-        "If it is one slip, give credit or ask for it again.",
+        "If it is one slip, adjust the score or ask for it again.",
         is_open=False,
     ),
     Concern.ENDLESS: Guidance(
         "endless",
         "Zero: the program does not stop",
-        "Look at the loop. If the rest is sound, give credit or ask for it again.",
+        "Look at the loop. If the rest is sound, adjust the score or ask for it again.",
         is_open=False,
     ),
     Concern.STARTER: Guidance(
@@ -84,7 +84,7 @@ GUIDANCE = {
     Concern.MISSING: Guidance(
         "missing",
         "Nothing handed in",
-        "Ask them, or enter a zero in your LMS: the import gives them none.",
+        "The import leaves their cell as it is. Enter a zero in your LMS where one is due.",
     ),
     Concern.UNMARKED: Guidance(
         "unmarked", "Not marked yet", "Until they are, the LMS import leaves them out."
@@ -109,7 +109,7 @@ def _reason_to_check(work: GradedWork) -> str:
 
 def _reason_for_zero(work: GradedWork) -> Note | None:
     result = work.result
-    if result.score or work.entry_is_empty:
+    if not work.is_zero or work.entry_is_empty:
         return None
     if work.is_starter:
         return Note(Concern.STARTER, "It is the starter, as it was handed out.")

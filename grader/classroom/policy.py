@@ -45,6 +45,7 @@ _POLICY = Fields({
 })  # fmt: skip
 # Any cut-off makes intake read a local clone through git, which gives the time of its commit.
 _FAR_OFF = "2099-01-01T00:00:00Z"
+FULL_MARKS = "full"  # In place of a typed mark: whatever its criterion is worth.
 PRESENTATION = "presentation"  # In place of an aspect: all differences in presentation.
 
 
@@ -53,6 +54,7 @@ class FinalScore(NamedTuple):
 
     score: float
     marks: dict[str, float | None]  # Marked by hand. None where that is still to do.
+    typed: tuple[str, ...]  # The criteria whose marks do not come from items.
     days_late: int
     penalty: float
     adjustment: float
@@ -133,13 +135,16 @@ class Policy:
         return FinalScore(
             score=_rounded(max(Decimal(0), earned - penalty + Decimal(str(adjustment)))),
             marks=marks,
+            typed=tuple(entry.get("marks", ())),
             days_late=days_late,
             penalty=_rounded(penalty),
             adjustment=adjustment,
             reason=entry.get("reason", ""),
             extension=entry.get("extension", ""),
             credit=points(credited - raw),
-            is_undated=self.penalises_lateness() and owner.late and not submitted,
+            is_undated=self.penalises_lateness()
+            and owner.late
+            and not (submitted or "extension" in entry),
         )
 
     def marks_from(self, entry: Entry, items: Sequence[Item]) -> dict[str, float | None]:
@@ -147,7 +152,9 @@ class Policy:
         marks: dict[str, float | None] = {}
         for name, most in self.by_hand.items():
             typed = entry.get("marks", {}).get(name)
-            if typed is not None:
+            if typed == FULL_MARKS:
+                marks[name] = most
+            elif typed is not None:
                 marks[name] = typed if typed <= most else None  # Its points have been lowered.
             elif any(item.criterion == name for item in items):
                 marks[name] = _with_items(most, name, items, most)

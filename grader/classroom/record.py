@@ -29,6 +29,7 @@ class GradedWork(NamedTuple):
 
     result: Result
     sources: tuple[SourceFile, ...]  # The entry first. Cut short where they are long.
+    is_zero: bool = False  # It has earned nothing, but for waived cases.
     entry_is_empty: bool = False
     is_starter: bool = False
     excerpts: tuple[CaseExcerpts, ...] = ()  # Of the first problems' cases, or else the first case.
@@ -65,11 +66,16 @@ def record_of(result: Result, program: Program, suite: Suite) -> GradedWork:
     excerpts = (excerpts_of(by_name[name], lines) for name, lines in quoted.items())
     outputs = (c.run.fingerprint(c.name) for c in result.cases if c.run and not c.passed)
     cases = tuple(case._replace(run=None, golden=None) for case in result.cases)
+    counted = [case for case in result.cases if case.name not in suite.waived]
+    is_zero = not result.score or (
+        bool(suite.waived and counted) and all(c.lost and not c.has_right_answer for c in counted)
+    )
     return GradedWork(
+        is_zero=is_zero,
         result=result._replace(cases=cases),
         sources=sources_of(program),
-        entry_is_empty=not (result.score or program.source.strip()),
-        is_starter=not result.score and all(map(suite.is_starter, _work_in(program, suite))),
+        entry_is_empty=is_zero and not program.source.strip(),
+        is_starter=is_zero and all(map(suite.is_starter, _work_in(program, suite))),
         excerpts=tuple(filter(None, excerpts)),
         outputs=tuple(filter(None, outputs)),
     )

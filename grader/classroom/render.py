@@ -11,12 +11,23 @@ from grader.classroom.policy import FinalScore, Policy
 from grader.classroom.record import LONGEST_SOURCE_SHOWN, GradedWork
 from grader.classroom.students import Student
 from grader.model.result import Problem, Result
-from grader.model.verdict import Status
+from grader.model.transcript import Stop
+from grader.model.verdict import Cause, Status
 from grader.report import View, json_result, text
 from grader.report.inert import as_json, inert, shortened
+from grader.score.points import points
 from grader.search.wording import Slip
 
 _LINE = r" ?\(?(?:on|detected at) line \d+\)?"
+
+# Causes whose evidence would tell staff nothing more.
+_IN_PLAIN_WORDS: dict[str, str] = {
+    Cause.DOES_NOT_ASK: "stop asking for input too early",
+    Cause.NOT_WRITTEN: "have not written what is needed",
+    Stop.CPU: "do not finish in time",
+    Stop.OUTPUT: "print without end",
+    Stop.MEMORY: "run out of memory",
+}
 
 
 class Feedback(NamedTuple):
@@ -74,6 +85,8 @@ def cause_of(problem: Problem) -> str:
         return f"write code that Python cannot read ({re.sub(_LINE, '', unreadable[1])})"
     if finding.status is Status.CRASHED and finding.evidence:
         return f"crash with {finding.evidence} on {problem.case}"
+    if plain := _IN_PLAIN_WORDS.get(finding.cause):
+        return f"{plain} on {problem.case}"
     evidence = f": {finding.evidence}" if finding.evidence else ""
     return f"go wrong alike on {problem.case} ({finding.group}{evidence})"
 
@@ -85,7 +98,7 @@ def _marks_as_data(marking: Marking, final: FinalScore) -> dict[str, object]:
         for item in marking.items
     ]
     comments = [
-        {"text": c.text, "file": c.file or None, "line": c.line or None, "outdated": c.is_stale}
+        {"text": c.text, "file": c.file or None, "line": c.line or None, "outdated": c.is_outdated}
         for c in marking.comments
     ]
     return {"marks": final.marks, "rubric": items, "comments": comments}
@@ -94,7 +107,7 @@ def _marks_as_data(marking: Marking, final: FinalScore) -> dict[str, object]:
 def _comments_text(marking: Marking) -> str:
     lines = []
     for comment in marking.comments:
-        earlier = " (on an earlier version of your work)" if comment.is_stale else ""
+        earlier = " (on an earlier version of your work)" if comment.is_outdated else ""
         if comment.line:
             lines += ["", f"{comment.place}{earlier}:", f"  | {comment.quote.strip()}"]
         else:
@@ -108,12 +121,19 @@ def _final_score_text(final: FinalScore, marking: Marking, policy: Policy) -> st
 
     def items_of(criterion: str) -> list[str]:
         own = (item for item in marking.items if item.criterion == criterion)
-        texts = (f"{i.text} ({i.points:+})" if i.points else i.text for i in own)
+        counts = criterion not in final.typed
+        texts = (f"{i.text} ({i.points:+})" if i.points and counts else i.text for i in own)
         return [textwrap.indent(text, "  ") for text in texts]
 
     lines = []
+    if policy.waived:
+        lines.append(f"{len(policy.waived)} case(s) were waived, and count as passed for everyone.")
     if credits := items_of(""):
-        heading = f"On the automatic score: {final.credit:+}" if final.credit else "Remarks:"
+        offered = points(sum(item.points for item in marking.items if not item.criterion))
+        bounds = (
+            f" (it stays between 0 and {policy.max_raw_score})" if offered != final.credit else ""
+        )
+        heading = f"On the automatic score: {final.credit:+}{bounds}" if offered else "Remarks:"
         lines += [heading, *credits]
     for name, mark in final.marks.items():
         lines.append(

@@ -62,7 +62,7 @@ class Scorer:
         items = self.policy.marks.marking_of(self.refs[at], "").items
         return self.policy.marks_from(self.entry(at), items)
 
-    def typed_mark(self, at: int, criterion: str, mark: float | None, code: str) -> Edits:
+    def typed_mark(self, at: int, criterion: str, mark: float | str | None, code: str) -> Edits:
         """Return the edit that gives a student a mark, or with None takes a typed one away."""
         in_file = self._written[at].get("marks", {}).get(criterion)
         return {Key(Sort.MARK, criterion, self.refs[at]): Held(override(mark, in_file), code)}
@@ -99,8 +99,10 @@ class Scorer:
     def _notes_on(self, final: FinalScore, owner: Owner) -> list[Note]:
         notes = []
         if final.is_undated:
-            text = "Marked late, but the download has no time: set `submitted` in the policy."
-            notes.append(Note(Concern.UNDATED, text))
+            advice = "enter it in the review, or set `submitted` in the policy"
+            notes.append(
+                Note(Concern.UNDATED, f"Marked late, but the download has no time: {advice}.")
+            )
         elif final.days_late:
             notes.append(Note(Concern.LATE, f"Late by {final.days_late} day(s)."))
         elif owner.late and not self.policy.penalises_lateness():

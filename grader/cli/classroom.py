@@ -156,6 +156,7 @@ def _print_what_was_found(graded: GradedClass) -> None:
     for sheet in graded.sheets:
         unread = f" These columns were not read: {', '.join(sheet.unread)}." if sheet.unread else ""
         print(visible(f"{sheet.path} has new marks or comments for {sheet.students}.{unread}"))
+        _print_list("It replaces these marks (the review's History can undo that)", sheet.replaced)
     _print_list(f"Kept in {graded.folder.marks}, but not used", graded.unused)
 
 

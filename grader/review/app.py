@@ -37,6 +37,7 @@ _ACTIONS = {
     "extend": decisions.extend,
     "adjust": decisions.adjust,
     "choose": decisions.choose,
+    "undo": decisions.undo,
     "group": decisions.give_to_group,
 }
 _FILES = ("lms-import.csv", "gradebook.csv", "feedback.zip", "report.html")

@@ -32,7 +32,7 @@ def accept(fields: Fields, desk: Desk) -> Proposal:
         raise GraderError(_GONE)
     accepted: dict[str, object]
     if shared.aspect:
-        label = "wording and layout" if shared.aspect == PRESENTATION else f"`{shared.aspect}`"
+        label = "wording and layout" if shared.aspect == PRESENTATION else shared.aspect
         accepted = {"label": f"any difference in {label}", "aspect": shared.aspect}
     elif outputs := _shared_outputs(shared.members, desk):
         label = f"what {shared.students} students answer alike in {len(outputs)} case(s)"
@@ -55,9 +55,9 @@ def unaccept(fields: Fields, desk: Desk) -> Proposal:
 
 def extend(fields: Fields, desk: Desk) -> Proposal:
     values = {name: as_typed(fields[name]) or None for name in ("extension", "submitted")}
-    summary = f"Set the extension to {values['extension'] or 'none'}"
-    if values["submitted"]:
-        summary += f", and the time handed in to {values['submitted']}"
+    names = {"extension": "the extension", "submitted": "the time handed in"}
+    parts = [f"{names[name]} to {value}" for name, value in values.items() if value]
+    summary = f"Set {', and '.join(parts)}" if parts else "Remove the extension and the time"
     return Proposal(summary, _settings(fields, desk, dict(values)))
 
 
@@ -85,10 +85,17 @@ def give_to_group(fields: Fields, desk: Desk) -> Proposal:
     if not (group := desk.pages.groups.get(fields["cause"])):
         raise GraderError(_GONE)
     item = Item(new_id(), text_in(fields), points_in(fields))
-    given = {Key(Sort.APPLIED, item.id, one.ref): Held(True, one.code) for one in group.members}
+    members = [one for one in group.members if f"without-{slug(one.stem)}" not in fields]
+    given = {Key(Sort.APPLIED, item.id, one.ref): Held(True, one.code) for one in members}
     credit = f" and {item.points:+} points" if item.points else ""
-    summary = f"Give {quoted(item.text)}{credit} to all who {group.cause}"
+    summary = f"Give {quoted(item.text)}{credit} to {len(members)} who {group.cause}"
     return Proposal(summary, storing(item) | given)
+
+
+def undo(fields: Fields, desk: Desk) -> Proposal:
+    """Say what undoing a change would do. The store itself does it."""
+    summary, edits, _ = desk.store.reversal(int(points_in(fields, "number")))
+    return Proposal(summary, edits)
 
 
 def version_of(entry: Entry) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from grader.classroom.marking.marks import Comment, Edits, Held, Item, Key, Sort, new_id
 from grader.classroom.marking.sheet import mark_in
 from grader.classroom.pages.templating import slug
+from grader.classroom.policy import FULL_MARKS
 from grader.classroom.record import SourceFile
 from grader.classroom.source_lines import line_of_comment, lines_of, place_in
 from grader.errors import GraderError
@@ -38,8 +39,7 @@ def give_full_marks(fields: Fields, desk: Desk) -> Proposal:
     for at in _team(fields, desk):
         for criterion, mark in desk.scorer.marks_of(at).items():
             if mark is None:
-                most = desk.policy.by_hand[criterion]
-                edits |= desk.scorer.typed_mark(at, criterion, most, fields["code"])
+                edits |= desk.scorer.typed_mark(at, criterion, FULL_MARKS, fields["code"])
     return Proposal("Gave full marks", edits)
 
 
@@ -192,13 +192,13 @@ def _line_in(fields: Fields, desk: Desk) -> dict[str, object]:
 
 
 def _moved(comment: Comment, at: int, desk: Desk) -> dict[str, object] | None:
-    """Return the fields for where a comment's line is in the present program, if it is there."""
+    """Return the fields that say where a comment's line is in the present program."""
     work = desk.journal.work_of(desk.students[at])
     sources = work.sources if work else ()
     for file in sources:
         if line := line_of_comment(comment, file):
-            return _at_line(file, line, names_file=len(sources) > 1)
-    return None
+            return _at_line(file, line, names_file=len(sources) > 1) | {"is_gone": False}
+    return {"is_gone": True} if comment.line else None
 
 
 def _at_line(file: SourceFile, line: int, *, names_file: bool) -> dict[str, object]:

@@ -60,14 +60,21 @@ def preview(action: str, fields: Fields, summary: str, after: list[Student], des
     moves = [(one, before.get(one.stem)) for one in after if one.score != before.get(one.stem)]
     student = desk.students[desk.position_of(fields["student"])] if "student" in fields else None
     values = {"action": action, "fields": dict(fields), "summary": summary, "student": student}
-    return render("preview", **values, moves=moves)
+    is_marked = {one.stem for one in desk.students if one.final and not one.final.unmarked}
+    unmarked = [one for one in after if one.stem in is_marked and one.final and one.final.unmarked]
+    return render("preview", **values, moves=moves, unmarked=len(unmarked))
 
 
 def marks_sheet(desk: Desk) -> str:
-    """Return a CSV file that `--marks` takes, with nothing filled in."""
+    """Return a CSV file that `--marks` takes, with no marks filled in."""
     blank = [None] * (len(desk.policy.by_hand) + 1)
-    rows = ([s.owner.student, s.owner.id, s.name, *blank] for s in desk.students if s.final)
-    return "\ufeff" + as_csv([["student", "id", "name", *desk.policy.by_hand, "comment"], *rows])
+    header = ["student", "id", "name", "status", *desk.policy.by_hand, "comment"]
+    rows = (
+        [s.owner.student, s.owner.id, s.name, "to do" if s.final.unmarked else "marked", *blank]
+        for s in desk.students
+        if s.final
+    )
+    return "\ufeff" + as_csv([header, *rows])
 
 
 def _student(at: int, desk: Desk) -> str:

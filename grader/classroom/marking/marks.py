@@ -60,7 +60,12 @@ class Comment(NamedTuple):
     line: int = 0  # Or 0 for a comment on the whole.
     place: str = ""  # That line as a student would name it: "Line 3", or "Cell 2, line 1".
     quote: str = ""  # Its text.
-    is_stale: bool = False  # The program has changed since.
+    is_gone: bool = False  # That line is no longer in the program.
+    is_stale: bool = False  # The program has changed since, and nobody has confirmed it.
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.is_gone or self.is_stale
 
 
 class Marking(NamedTuple):

@@ -37,6 +37,7 @@ class Sheet(NamedTuple):
     path: str
     edits: Edits
     students: int  # How many it changes anything for.
+    replaced: list[str]  # A line for each mark that takes the place of another.
     unread: list[str]  # The headings of columns that have something in them, and mean nothing here.
 
 
@@ -69,7 +70,7 @@ def read_sheet(path: str, folder: str, scorer: Scorer) -> Sheet:
         more = [f"And {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
         raise GraderError("\n".join([*faults[:_MOST_FAULTS], *more, "Nothing was imported."]))
     changed = {key.who for key in reader.edits if key.sort is not Sort.IMPORTED}
-    return Sheet(path, reader.edits, len(changed), unread)
+    return Sheet(path, reader.edits, len(changed), reader.replaced, unread)
 
 
 def _columns(table: Table, scorer: Scorer) -> tuple[dict[str, int], list[int], list[str]]:
@@ -144,13 +145,18 @@ class _Reader:
         self._scorer, self._marks = scorer, scorer.policy.marks
         self._cells: Edits = {}
         self.edits: Edits = {}
+        self.replaced: list[str] = []
 
     def add_mark(self, at: int, criterion: str, cell: str) -> None:
         if cell in ("", "-"):
             return
         mark = mark_in(cell, criterion, self._scorer.policy.by_hand[criterion])
-        if self._is_new(at, criterion, mark) and mark != self._scorer.marks_of(at)[criterion]:
+        present = self._scorer.marks_of(at)[criterion]
+        if self._is_new(at, criterion, mark) and mark != present:
             self.edits |= self._scorer.typed_mark(at, criterion, mark, code="")
+            if present is not None:
+                name = self._scorer.owners[at].student
+                self.replaced.append(f"{name}: {criterion} {present} -> {mark}")
 
     def add_comment(self, at: int, text: str) -> None:
         text = re.sub(r"(^|[;\n])'(?=[-+=@])", r"\1", text)  # It only kept a formula from running.
@@ -162,14 +168,18 @@ class _Reader:
             self.edits[Key(Sort.COMMENT, self._id, who)] = Held({"text": text})
 
     def _is_new(self, at: int, column: str, value: object) -> bool:
-        """Note a cell, and return whether it differs from what this file had the last time."""
+        """Note a cell, and return whether it has not been imported as it is now."""
         key = Key(Sort.IMPORTED, f"{self._id} {column}", self._scorer.refs[at])
         if self._cells.setdefault(key, Held(value)).value != value:
             raise ValueError(f"an earlier row gives this student another `{column or 'comment'}`.")
-        if self._marks.get(key).value == value:
-            return False
-        self.edits[key] = Held(value)
-        return True
+        before = self._marks.get(key).value
+        if before != value:
+            self.edits[key] = Held(value)
+        if before is not None:
+            return bool(before != value)
+        # A file of a new name may be a copy of an earlier one.
+        earlier = self._marks.values(Sort.IMPORTED, key.who).items()
+        return not any(name.split(" ", 2)[2] == column and cell == value for name, cell in earlier)
 
 
 def mark_in(text: str, criterion: str, most: float) -> float:

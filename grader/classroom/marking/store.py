@@ -26,6 +26,7 @@ CREATE INDEX IF NOT EXISTS by_key ON edits (who, sort, name, change);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_UNDO = "Undo: "
 _EDITS = "SELECT change, sort, name, who, value, code FROM edits"
 
 
@@ -38,7 +39,15 @@ class Change(NamedTuple):
     time: float
     summary: str  # It names no student, so that names can be hidden.
     is_undone: bool
-    students: list[str]  # The `who` of those whom it is about.
+    subjects: list[tuple[str, str]]  # The sorts of its keys, each with a `who`.
+
+    @property
+    def students(self) -> list[str]:
+        return list(dict.fromkeys(who for _, who in self.subjects if who))
+
+    @property
+    def is_decision(self) -> bool:
+        return any(sort in (Sort.WAIVER, Sort.ACCEPTED, Sort.SETTING) for sort, _ in self.subjects)
 
 
 class Store:
@@ -79,6 +88,12 @@ class Store:
 
     def undo(self, number: int) -> str:
         """Put back what a change replaced, as a change of its own. Return the summary of that."""
+        summary, before, made = self.reversal(number)
+        self.record(summary, before, {key: held.value for key, held in made.items()}, undoes=number)
+        return summary
+
+    def reversal(self, number: int) -> tuple[str, Edits, Edits]:
+        """Return the summary and the edits that would undo a change, and the change's own."""
         with self._opened() as database:
             made = _as_edits(database.execute(f"{_EDITS} WHERE change = ?", (number,)).fetchall())
             if not made:
@@ -86,9 +101,8 @@ class Store:
             query = "SELECT summary FROM changes WHERE number = ?"
             (summary,) = database.execute(query, (number,)).fetchone()
             before = {key: _held(database, key, before=number) for key in made}
-        undone = summary.removeprefix("Undid: ") if "Undid: " in summary else f"Undid: {summary}"
-        self.record(undone, before, {key: held.value for key, held in made.items()}, undoes=number)
-        return undone
+        redone = summary.removeprefix(_UNDO)
+        return _UNDO + summary if redone == summary else redone, before, made
 
     def history(self, most: int, before: int | None = None) -> list[Change]:
         """Return the latest changes, or the latest before a number, with the newest first."""
@@ -98,11 +112,11 @@ class Store:
             SELECT number, time, summary, number IN (SELECT undoes FROM changes)
             FROM changes WHERE number < ? ORDER BY number DESC LIMIT ?
         """
-        about = "SELECT DISTINCT who FROM edits WHERE change = ? AND who != ''"
         with self._opened() as database:
+            rows = database.execute(query, (before or self.revision + 1, most)).fetchall()
             return [
-                Change(*row, [who for (who,) in database.execute(about, row[:1])])  # type: ignore[call-arg]
-                for row in database.execute(query, (before or self.revision + 1, most)).fetchall()
+                Change(number, when, summary, is_undone, _subjects_of(number, database))
+                for number, when, summary, is_undone in rows
             ]
 
     def note_programs(self, codes: Mapping[str, str]) -> None:
@@ -134,6 +148,11 @@ class Store:
                 yield database
         except sqlite3.Error as error:
             raise GraderError(f"The marks in {self._path} cannot be used: {error}.") from error
+
+
+def _subjects_of(change: int, database: sqlite3.Connection) -> list[tuple[str, str]]:
+    query = "SELECT DISTINCT sort, who FROM edits WHERE change = ?"
+    return database.execute(query, (change,)).fetchall()
 
 
 def _as_edits(rows: list[Any]) -> Edits:

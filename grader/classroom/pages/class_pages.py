@@ -12,7 +12,7 @@ from grader.classroom.lookalikes import Likeness, Link
 from grader.classroom.marking.marks import Item
 from grader.classroom.notes import Concern
 from grader.classroom.pages.list_rows import skills_lost
-from grader.classroom.pages.templating import render, slug
+from grader.classroom.pages.templating import as_text, render, slug
 from grader.classroom.policy import Policy
 from grader.classroom.saved import Example, SavedClass
 from grader.classroom.students import Student
@@ -113,6 +113,12 @@ class ClassPages:
 
     def with_concern(self, concern: Concern) -> list[Student]:
         return [student for student, _ in self.concerns[concern]]
+
+    def standing_of(self, student: Student) -> str:
+        """Return a few words by which to see that a member of a group is unlike the others."""
+        failed = [self.policy.suite.cases[at].name for at in student.failed_cases[:1]]
+        first = f", first fails {as_text(failed[0])[:50]}" if failed else ""
+        return f"{student.raw_score} / {self.policy.max_raw_score}{first}"
 
     def items_in(self, group: Group) -> list[tuple[Item, int]]:
         """Return the items for groups that members of this one have, each with how many do."""

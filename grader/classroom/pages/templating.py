@@ -39,7 +39,7 @@ def as_text(text: str) -> str:
 def _names(student: Student) -> str:
     """Return as JSON the words that would give a student away, with the longest first."""
     owner = student.owner
-    whole = {owner.student, owner.listed_name, owner.id, owner.email, *owner.team[:1]}
+    whole = {owner.student, owner.listed_name, *(one.text for one in owner.ids), *owner.team[:1]}
     words = {word for name in whole for word in re.split(r"[\s,_.-]+", name)}
     kept = (word for word in whole | words if len(word) >= _SHORTEST_NAME or word in whole)
     return json.dumps(sorted(filter(None, kept), key=lambda word: (-len(word), word)))

@@ -25,7 +25,8 @@ document.addEventListener("keydown", (event) => {
   } else if (event.key === "u" && isReview) {
     inTurn(undoLast);
   } else if (target || waitingSteps) {
-    inTurn(() => press(withKey(event.key)));
+    const failuresThen = failures; // A key that was typed ahead of a refusal is not meant any more.
+    inTurn(() => failures === failuresThen && press(withKey(event.key)));
   }
 });
 

@@ -68,12 +68,30 @@ document.addEventListener("submit", (event) => {
   const [fields, dropDrafts] = [new FormData(form), dropperOf(form)];
   // Once a comment or a mark is saved, the keys should work again.
   const isDone = ["comment", "mark"].includes(form.dataset.change) || fields.has("student") && form.dataset.change === "item";
-  if (isDone && form.contains(document.activeElement)) main.focus({ preventScroll: true });
-  inTurn(() => send(form, fields, dropDrafts).finally(() => formsOnTheirWay.delete(form)));
+  const typedIn = form.contains(document.activeElement) ? document.activeElement.id : "";
+  if (isDone && typedIn) main.focus({ preventScroll: true });
+  inTurn(async () => {
+    try {
+      await send(form, fields, dropDrafts);
+    } catch (error) {
+      byId(typedIn)?.focus();
+      throw error;
+    } finally {
+      formsOnTheirWay.delete(form);
+    }
+  });
 });
 
 main.addEventListener("change", (event) => {
-  if ("saves" in event.target.dataset && !isReplacing) event.target.form.requestSubmit();
+  if ("most" in event.target.dataset && !isReplacing) event.target.form.requestSubmit();
+});
+
+// A mark is checked before the focus leaves its field. Otherwise its correction would count as keys.
+main.addEventListener("input", ({ target: field }) => {
+  if (!("most" in field.dataset)) return;
+  const mark = Number(field.value.split("/")[0].replace(",", "."));
+  const fits = mark >= 0 && mark <= Number(field.dataset.most);
+  field.setCustomValidity(fits ? "" : `A number from 0 to ${field.dataset.most}`);
 });
 
 main.addEventListener("keydown", (event) => {

@@ -14,12 +14,14 @@ function maskNames(within) {
   if (!hideNames.checked) return;
   for (const element of all("[data-names]", within)) {
     const words = JSON.parse(element.dataset.names).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-    const pattern = new RegExp(`(?<![\\p{L}\\d])(?:${words.join("|")})(?![\\p{L}\\d])`, "giu");
+    const word = `(?<![\\p{L}\\d])(?:${words.join("|")})(?![\\p{L}\\d])`;
+    const [anywhere, inFileName] = [word, `${word}(?=\\S*\\.\\w)`].map((source) => new RegExp(source, "giu"));
     const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
       const text = texts.currentNode;
-      // What staff have written stays, or saving it again would change it.
-      if (!text.parentElement.closest("textarea, .alias, .number, .total, b")) text.data = text.data.replace(pattern, "▒▒▒");
+      // A name may be an ordinary word, which our own sentences need. A field is saved as it is shown.
+      const pattern = text.parentElement.closest("code, pre, td.grow > .quiet") ? anywhere : inFileName;
+      if (!text.parentElement.closest("textarea")) text.data = text.data.replace(pattern, "▒▒▒");
     }
   }
 }

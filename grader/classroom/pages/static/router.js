@@ -25,10 +25,15 @@ function address() {
 // Steps run one after another. So "1 n 2", typed quickly, gives each item to the student meant.
 let lastStep = Promise.resolve();
 let waitingSteps = 0;
+let failures = 0;
 function inTurn(step) {
   waitingSteps++;
   main.ariaBusy = "true";
-  lastStep = lastStep.then(step).catch((error) => say(error.message, { isError: true })).finally(() => {
+  const report = (error) => {
+    failures++;
+    say(error.message, { isError: true });
+  };
+  lastStep = lastStep.then(step).catch(report).finally(() => {
     if (--waitingSteps === 0) main.ariaBusy = "false";
   });
 }
@@ -89,11 +94,13 @@ async function show() {
 // Returns a function that opens, scrolls and focuses a page made anew as the present one is.
 function keepPlace() {
   const open = all("details[open]", main).map((details) => details.id);
+  const ticked = all("input[name]:checked", main).map((box) => box.name);
   const { id, selectionStart, selectionEnd } = document.activeElement;
   const hadFocus = main.contains(document.activeElement);
   const [top, sideTop] = [scrollY, byId("side")?.scrollTop];
   return () => {
     for (const one of open) byId(one)?.setAttribute("open", "");
+    for (const box of all("input[type=checkbox]", main)) box.checked = ticked.includes(box.name);
     if (hadFocus) (byId(id) ?? main).focus({ preventScroll: true });
     if (hadFocus && selectionStart != null) byId(id)?.setSelectionRange(selectionStart, selectionEnd);
     byId("side")?.scrollTo(0, sideTop);
