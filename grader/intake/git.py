@@ -87,10 +87,14 @@ def _borrow(git_folder: Path, clone: str) -> None:
         settings += "refstorage = reftable\n"
     Path(clone, "config").write_text(settings, "ascii")
     try:
-        git(f"--git-dir={clone}", "rev-parse", "--git-dir")
+        _git_in(clone, "rev-parse", "--git-dir")
     except GraderError as error:
         advice = " Reftable needs git 2.45 or later." if "reftable" in settings else ""
         raise GraderError(f"Cannot read the history in {git_folder} ({error}).{advice}") from error
+
+
+def _git_in(clone: str, *args: str, stdin: bytes = b"") -> bytes:
+    return git(f"--git-dir={clone}", *args, stdin=stdin)
 
 
 def _text_of(path: Path) -> str:
@@ -136,7 +140,7 @@ def _head(folder: str) -> str:
     if (git_folder / "reftable").is_dir():
         with tempfile.TemporaryDirectory() as clone:
             _borrow(git_folder, clone)
-            pointer = git(f"--git-dir={clone}", "rev-parse", "--revs-only", "HEAD").decode().strip()
+            pointer = _git_in(clone, "rev-parse", "--revs-only", "HEAD").decode().strip()
     else:
         pointer = _text_of(git_folder / "HEAD").strip()
     if ref := re.fullmatch(r"ref: (refs/\S+)", pointer.replace("..", " ")):
@@ -180,9 +184,7 @@ def _resolve(clone: str, commit: str, before: str) -> str:
     if before:
         options += [f"--before={before}", "--first-parent"]
     try:
-        found = git(
-            f"--git-dir={clone}", "rev-list", *options, "--end-of-options", commit or "HEAD", "--"
-        )
+        found = _git_in(clone, "rev-list", *options, "--end-of-options", commit or "HEAD", "--")
     except GraderError as error:
         if commit:
             raise GraderError(f"The repository has no commit {commit}.") from error
@@ -198,7 +200,7 @@ def _files(clone: str, commit: str) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     submodules = []
     total = 0
-    for row in git(f"--git-dir={clone}", "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]:
+    for row in _git_in(clone, "ls-tree", "-r", "-z", "--long", commit).split(b"\0")[:-1]:
         details, _, path = row.partition(b"\t")
         mode, _, blob, size = details.split()
         name = path.decode(errors="replace")
@@ -211,9 +213,7 @@ def _files(clone: str, commit: str) -> dict[str, bytes]:
                     raise GraderError(f"The clone lacks {name}. Clone it again, without --filter.")
                 blobs[name], total = blob, total + counted_size(name, int(size))
             check_size(len(files), total)
-    stream = io.BytesIO(
-        git(f"--git-dir={clone}", "cat-file", "--batch", stdin=b"\n".join(blobs.values()))
-    )
+    stream = io.BytesIO(_git_in(clone, "cat-file", "--batch", stdin=b"\n".join(blobs.values())))
     for name in blobs:
         files[name] = stream.read(int(stream.readline().split()[2]) + 1)[:-1]
     check_complete(files, submodules)

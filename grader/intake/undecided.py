@@ -9,6 +9,6 @@ MOST_CHOICES = 6
 
 
 class UndecidedError(SubmissionError):
-    def __init__(self, message: str, programs: dict[str, Program] | None = None) -> None:
+    def __init__(self, message: str, programs: dict[str, Program]) -> None:
         super().__init__(message)
-        self.programs = programs or {}  # By the name that the policy's `program` gives them.
+        self.programs = programs  # By the name that the policy's `program` gives them.

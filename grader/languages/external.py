@@ -64,10 +64,6 @@ class ExternalLanguage(Language):
         folder, slash, _ = program.entry.rpartition("/")
         return folder + slash + names.stem(program.entry) + self.suffixes[0]
 
-    def stem(self, program: Program) -> str:
-        """Return what {stem} stands for."""
-        return names.stem(program.entry).lstrip("-@")
-
     def string_literals(self, source: bytes) -> list[str]:
         code = _tokens(source)
         texts = (tokens.unescaped(token.text) for token in code if token.is_text and token.text)
@@ -102,13 +98,14 @@ class ExternalLanguage(Language):
         self, template: tuple[str, ...], program: Program, memory: int
     ) -> tuple[str, ...]:
         """Fill in a command. No shell is involved, and no file name reads as an option."""
+        stem = names.stem(program.entry).lstrip("-@")
         words: list[str] = []
         for word in template:
             if word == "{sources}":
                 words += [f"./{name}" for name in sorted(program.sources())]
                 continue
             word = word.replace("{memory}", str(memory)).replace("{entry}", f"./{program.entry}")
-            words.append(word.replace("{stem}", self.stem(program)) if "{stem}" in word else word)
+            words.append(word.replace("{stem}", stem))
         return tuple(words)
 
 

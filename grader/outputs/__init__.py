@@ -105,7 +105,7 @@ class Outputs:
         """Make these files the whole output. If one of them may not be written, none is."""
         stale = self.ledger.names_besides(files)
         edited = [name for name in stale if self.standing(name) is Standing.CHANGED]
-        differing = [name for name in files if not self._holds_the_text(name, files[name])]
+        differing = [name for name in files if not _has_same_text(self._content(name), files[name])]
         self.check([*differing, *edited])
         self.remove(stale)
         for name, content in files.items():
@@ -115,7 +115,7 @@ class Outputs:
     def write(self, name: str, content: bytes, mode: int = 0o666) -> None:
         """Write one file, whole or not at all."""
         existing = self._content(name)
-        if existing is not None and _has_same_text(existing, content):  # Nothing can be lost.
+        if _has_same_text(existing, content):  # Nothing can be lost.
             if self.standing(name) is Standing.INPUT:
                 return
         else:
@@ -186,10 +186,6 @@ class Outputs:
         path = self.path(name)
         return storage.read_bytes(path) if os.path.isfile(path) else None
 
-    def _holds_the_text(self, name: str, content: bytes) -> bool:
-        existing = self._content(name)
-        return existing is not None and _has_same_text(existing, content)
-
     def _is_inside(self, name: str) -> bool:
         """Return whether a path leads into the folder. A ledger may have come from anyone."""
         inside = os.path.join(os.path.realpath(self.folder), "")
@@ -201,8 +197,8 @@ def mode_for(content: bytes) -> int:
     return 0o777 if content.startswith(b"#!") else 0o666
 
 
-def _has_same_text(one: bytes, other: bytes) -> bool:
-    return one.replace(b"\r\n", b"\n") == other.replace(b"\r\n", b"\n")
+def _has_same_text(old: bytes | None, new: bytes) -> bool:
+    return old is not None and old.replace(b"\r\n", b"\n") == new.replace(b"\r\n", b"\n")
 
 
 def _identity(status: os.stat_result) -> tuple[int, int]:

@@ -10,6 +10,7 @@ WAITING = b"\x1b_waiting\x1b\\"
 
 NEXT_STEP = "\x1b_step\x1b\\"  # Printed after each step of a session.
 SUBJECT_FILE = "<subject>"  # The file name in the code that a student's own tests are run on.
+FAILED_TO_START = b"\xff\xff\xff\xff"  # Begins the report of a child that could not run its job.
 
 # How a batch ends:
 BATCH_FULL = "full"  # It has made all of its runs, or as many as it has room for.

@@ -125,7 +125,7 @@ class Caller:
             self._finish(report, error)
         if self._order["is_reference"] and (self._state() != state or has_drawing()):
             report["keeps state"] = "yes"
-        elif process_time() < self._order["repeat_within"] and not Keyboard.has_read:
+        elif process_time() < self._order["repeat_within"] and not Keyboard.reads:
             self._send(report)  # Now, so that nothing in the calls that follow can lose it.
             report = self._repeat(report["value"])
         self._finish(report, None)

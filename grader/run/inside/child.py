@@ -11,7 +11,7 @@ import resource
 import struct
 import sys
 
-from grader.run.inside import confine, kernel, landlock, namespaces, program
+from grader.run.inside import FAILED_TO_START, confine, kernel, landlock, namespaces, program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from grader.run.inside.warm import WarmModules
 
 REPORT = 3  # The descriptor for what a process says of itself: see `run.self_report`.
-_FAILED_TO_START = b"\xff\xff\xff\xff"  # `linux.terminal` looks for this in the report.
 
 
 class CaseStarter:
@@ -66,7 +65,7 @@ class CaseStarter:
             gc.enable()
             program.Run(self._scratch, REPORT).start(**order["python"])
         except BaseException as error:
-            os.write(link, _FAILED_TO_START + repr(error).encode())
+            os.write(link, FAILED_TO_START + repr(error).encode())
         finally:
             os._exit(126)
 

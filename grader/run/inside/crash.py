@@ -36,7 +36,7 @@ def describe(error: BaseException, folder: str) -> dict[str, str]:
     own = [
         f"{line} {function} {path.removeprefix(inside).replace(os.sep, '/')}"
         for path, line, function in places
-        if path.startswith(inside) or not (os.path.isabs(path) or path.startswith("<"))
+        if is_program_file(path, inside)
     ]
     return {
         **vars(error).get("__report__", {}),  # What running a notebook has noted on it.
@@ -46,6 +46,11 @@ def describe(error: BaseException, folder: str) -> dict[str, str]:
         "call line": next((str(line) for path, line, _ in places if path == "<call>"), ""),
         "denial": _denial(error, inside),
     }
+
+
+def is_program_file(path: str, folder: str) -> bool:
+    """Return whether code with this file name is the program's own, and not a library's."""
+    return path.startswith(folder) or not (os.path.isabs(path) or path.startswith("<"))
 
 
 def exit_status(error: SystemExit) -> int:

@@ -21,7 +21,6 @@ class Keyboard(io.FileIO):
     """Standard input, which prints WAITING before each read."""
 
     instead: Callable[[], object] | None = None  # Called in place of reading, if set.
-    has_read = False
     reads = 0
 
     def readinto(self, buffer: Any) -> int:
@@ -29,7 +28,6 @@ class Keyboard(io.FileIO):
             Keyboard.instead()
         if sys.__stdout__ and not sys.__stdout__.closed:
             sys.__stdout__.flush()
-        Keyboard.has_read = True
         Keyboard.reads += 1
         _write(1, WAITING)
         return super().readinto(buffer) or 0

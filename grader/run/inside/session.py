@@ -7,6 +7,7 @@ import os
 import sys
 
 from grader.run.inside import NEXT_STEP
+from grader.run.inside.crash import is_program_file
 from grader.run.inside.keyboard import flush
 from grader.run.inside.values.encode import encode
 
@@ -53,11 +54,6 @@ def _described(value: object, names: dict[str, Any]) -> dict[str, str]:
         return {"value": encode("<an iterator>")}
     fields = {"value": encode(value)}
     code = getattr(type(value).__repr__, "__code__", None)
-    if code and _is_of_program(code.co_filename):
+    if code and is_program_file(code.co_filename, sys.path[0]):
         fields["shown"] = encode(repr(value))
     return fields
-
-
-def _is_of_program(path: str) -> bool:
-    """Return whether code with this file name is the program's own, and not a library's."""
-    return path.startswith(sys.path[0]) or not (os.path.isabs(path) or path.startswith("<"))

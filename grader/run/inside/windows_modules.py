@@ -10,6 +10,7 @@ import builtins
 import os
 import sys
 
+from grader.run.inside.crash import is_program_file
 from grader.run.inside.keyboard import Keyboard
 
 TYPE_CHECKING = False
@@ -42,8 +43,7 @@ def stand_in_for(name: str, frame: FrameType | None) -> ModuleType | None:
     """Return the stand-in, if it is the program's own code that imports it in this frame."""
     while frame and frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
-    path = frame.f_code.co_filename if frame else "<unknown>"
-    if not path.startswith(_folder) and (os.path.isabs(path) or path.startswith("<")):
+    if not (frame and is_program_file(frame.f_code.co_filename, _folder)):
         return None
     _take_over_imports()
     return _stand_ins[name]

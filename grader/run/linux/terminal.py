@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from grader.errors import GraderError
 from grader.model.limits import MEGABYTE
 from grader.run import scratch
+from grader.run.inside import FAILED_TO_START
 from grader.run.linux import owner, procfs
 from grader.run.linux.fork_server import Exit, ForkServer
 from grader.run.linux.leftovers import Leftovers
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import CaseOrder
 
 _CHUNK = 1 << 16
-_FAILED_TO_START = b"\xff\xff\xff\xff"
 _INPUT_MODES, _OUTPUT_MODES, _LOCAL_MODES, _KEYS = 0, 1, 3, 6  # Places in termios.tcgetattr.
 _RESERVED = 2048 * MEGABYTE  # Runtimes, and threads for their stacks, reserve more than they use.
 
@@ -142,7 +142,7 @@ class Terminal(Process):
             if self._leftovers:
                 self._leftovers.remove()
         errors, report = map(bytes, self._side.values())
-        if report.startswith(_FAILED_TO_START):
+        if report.startswith(FAILED_TO_START):
             raise GraderError(f"The program could not be started: {report[4:].decode()}")
         if is_stopped and self._has_ended_input and not _can_end_input():
             raise GraderError(
