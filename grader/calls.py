@@ -51,7 +51,8 @@ class Calls:
                 runs.append(run)
             elif runaways < _MOST_RUNAWAYS:
                 runs.append(runner.run(sandbox, request))
-                runaways += 1 if runs[-1].ran_away and not runs[-1].is_endless else 0
+                if runs[-1].ran_away and not runs[-1].is_endless:
+                    runaways += 1
             else:
                 runs.append(Transcript(stop=Stop.CUT))
         return runs

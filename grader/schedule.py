@@ -161,9 +161,8 @@ class _FirstPass:
         try:
             while self._step(sandbox):
                 pace = (time.monotonic() - started) / len(self._runs)
-                if jobs > 1 and pace * len(self._pending) > max(
-                    _WORTH_SHARING, sandbox.seconds_to_start
-                ):
+                seconds_left = pace * len(self._pending)
+                if jobs > 1 and seconds_left > max(_WORTH_SHARING, sandbox.seconds_to_start):
                     from threading import Thread
 
                     helpers.append(Thread(target=self._help, args=(sandbox,), daemon=True))

@@ -30,12 +30,12 @@ def load_submission(source: str, suite: Suite, commit: str = "", before: str = "
         return _load_from_many_files(source, suite, commit, before)
     program = read_program(source, suite.languages, suite.secrets)
     program = program._replace(notebooks=FrozenMap())  # Its outputs may be large.
-    return (
-        _with_the_rest(program, source, suite) if suite.questions or suite.is_project else program
-    )
+    if suite.questions or suite.is_project:
+        return _with_project_files(program, source, suite)
+    return program
 
 
-def _with_the_rest(program: Program, path: str, suite: Suite) -> Program:
+def _with_project_files(program: Program, path: str, suite: Suite) -> Program:
     """Return the submission that a file belongs to, with its project's files that lie beside it."""
     from grader.intake.choose import choose
     from grader.intake.expected import stands_for

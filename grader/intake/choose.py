@@ -31,7 +31,7 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
     """Return the program among these files, or raise SubmissionError if there is not just one."""
     files = with_scripts(files)
     has_archive = any(name.lower().endswith(".zip") for name in files)
-    if has_archive and not _has_work(_candidates(files, suite), files, suite):
+    if has_archive and not _has_work(files, suite):
         files = with_scripts(unpacked(files))
     elif has_archive and (suite.questions or suite.is_project):
         files = with_zipped_work(files, suite)
@@ -42,11 +42,8 @@ def choose(files: dict[str, bytes], suite: Suite) -> Program:
     others = {posixpath.basename(name) for name in suite.starter.files if name != suite.entry}
     candidates = _candidates(files, suite)
     candidates = {n: candidates[n] for n in candidates if posixpath.basename(n) not in others}
-    if (
-        suite.is_project
-        and not candidates
-        and (project := arranged(files, suite, needs_entry=False))
-    ):
+    lacks_entry = suite.is_project and not candidates
+    if lacks_entry and (project := arranged(files, suite, needs_entry=False)):
         return project
     return _chosen(candidates, files, suite, missing=f"no program such as {suite.entry}")
 
@@ -127,8 +124,8 @@ def _candidates(files: dict[str, bytes], suite: Suite) -> dict[str, Language]:
     return found
 
 
-def _has_work(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> bool:
-    return any(is_work(files[name], suite) for name in candidates)
+def _has_work(files: dict[str, bytes], suite: Suite) -> bool:
+    return any(is_work(files[name], suite) for name in _candidates(files, suite))
 
 
 def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: Suite) -> list[str]:

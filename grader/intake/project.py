@@ -125,4 +125,4 @@ def _found_elsewhere(
     edited = edited or uploads
     if len(edited) > 1:
         raise SubmissionError(f"More than one file could be {name}. Keep only one.")
-    return dict.fromkeys([name], edited.pop()) if edited else {}
+    return {name: edited.pop()} if edited else {}

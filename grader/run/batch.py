@@ -47,9 +47,8 @@ class Batcher:
                 inputs = request.args, request.files or None, request.time
                 alike.setdefault((not request.script, request.is_hidden, inputs), []).append(at)
         for places in alike.values():
-            for at, run in zip(
-                places, self._run_alike([requests[at] for at in places]), strict=False
-            ):
+            outcomes = self._run_alike([requests[at] for at in places])
+            for at, run in zip(places, outcomes, strict=False):
                 runs[at] = run
         return [run if self._takes(r) else None for r, run in zip(requests, runs, strict=True)]
 
@@ -69,8 +68,10 @@ class Batcher:
                 self._sandbox, first, self._order(left, limits)
             )
             if ending == BATCH_VOID:
-                self._takes_calls &= not first.script
-                self._takes_dialogues &= bool(first.script)
+                if first.script:
+                    self._takes_calls = False
+                else:
+                    self._takes_dialogues = False
                 break
             if ending == BATCH_UNREAD:
                 reports *= len(left)
@@ -103,9 +104,8 @@ class Batcher:
 
 def _as_transcript(request: Request, report: SelfReport) -> Transcript:
     """Return the run that a request of a batch would have been alone."""
-    replies = (
-        request.responder.every_reply()[: len(report.printed) - 1] if report.printed[1:] else ()
-    )
+    reads = len(report.printed) - 1
+    replies = request.responder.every_reply()[:reads] if reads else ()
     return Transcript(
         printed=report.printed[: len(replies) + 1],
         typed=tuple([reply.line for reply in replies]),

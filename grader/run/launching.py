@@ -41,9 +41,7 @@ def launch(
     stderr = ending.stderr[: job.limits.output].decode(errors="replace")
     if report.is_endless:
         run = run._replace(stop=Stop.CPU, is_endless=True)
-    limit = (
-        report.crash.limit if report.crash else _limit_behind(language, stderr, ending.exit_status)
-    )
+    limit = report.crash.limit if report.crash else _limit_hit(language, stderr, ending.exit_status)
     if stop := run.stop or limit:
         from grader.run.loops import loop_at
 
@@ -84,7 +82,7 @@ def run_tool(
     return ToolRun(True, run.output + run.stderr, left)
 
 
-def _limit_behind(language: Language, stderr: str, exit_status: int) -> Stop | None:
+def _limit_hit(language: Language, stderr: str, exit_status: int) -> Stop | None:
     """Return the limit that made a program fail, where the kernel held it to one."""
     if exit_status and language.ran_out_of_memory(stderr):
         return Stop.MEMORY

@@ -35,7 +35,7 @@ class Runner:
         self, program: Program, sandbox: Sandbox, provisions: Provisions | None = None
     ) -> None:
         self._provisions = provisions = provisions or Provisions()
-        self.program = program = program.language.prepare(_completed(program, provisions))
+        self.program = program = program.language.prepare(_with_modules(program, provisions))
         self.failed_build: Transcript | None = None
         self._files = {
             **program.files,
@@ -201,12 +201,12 @@ class Runner:
         }
 
 
-def _completed(program: Program, provisions: Provisions) -> Program:
+def _with_modules(program: Program, provisions: Provisions) -> Program:
     """Return a program with the starter's finished modules that were not handed in."""
     missing = {name: text for name, text in provisions.modules.items() if name not in program.files}
-    if program.language.restores_names:
-        for name in [name for name in missing if any(is_upload_of(n, name) for n in program.files)]:
-            del missing[name]
+    if program.language.restores_names:  # Then Helper-1.java counts as Helper.java.
+        uploaded = {name for name in missing if any(is_upload_of(n, name) for n in program.files)}
+        missing = {name: text for name, text in missing.items() if name not in uploaded}
     return program._replace(files=FrozenMap({**missing, **program.files})) if missing else program
 
 

@@ -81,7 +81,8 @@ class Caller:
         clock.skip_pauses(True)
         real_input, real_stdin = builtins.input, sys.stdin
         self._later_setup = self._run_until_error(self._setup)
-        self._replaced = builtins.input, (None if sys.stdin is real_stdin else sys.stdin)
+        self._setup_input = builtins.input
+        self._setup_stdin = None if sys.stdin is real_stdin else sys.stdin
         builtins.input, sys.stdin = real_input, real_stdin
         self._rewind_chance = chance.mark()
         self._screen.hide()  # Loading may print a demonstration.
@@ -109,7 +110,7 @@ class Caller:
         """Undo what was only for loading."""
         self._screen.show()
         clock.skip_pauses(False)
-        builtins.input, sys.stdin = self._replaced[0], self._replaced[1] or sys.stdin
+        builtins.input, sys.stdin = self._setup_input, self._setup_stdin or sys.stdin
         self._rewind_chance()  # A demonstration must not use up the call's numbers or its time.
         self._rewind_chance = chance.mark()
         clock.rewind()

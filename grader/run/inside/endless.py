@@ -47,7 +47,8 @@ class Prover:
             return
         frames: list[FrameType] = []
         while frame and (frames or own_file(frame, self._folder)):
-            frames += [frame] if own_file(frame, self._folder) else []
+            if own_file(frame, self._folder):
+                frames.append(frame)
             frame = frame.f_back
         if any(line_of(frame) in loop for frame in frames for loop in self._loops_in(frame)):
             self._followed, self._budget = {frame: frame.f_trace for frame in frames}, _BUDGET

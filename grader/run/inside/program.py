@@ -37,9 +37,8 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
 
 _exit = os._exit  # The program may replace it.
-
-
-_test_runners: list[Callable[[TestOrder, str, Report, bool], NoReturn]] = []
+_ours: list[object] = []  # Keeps our modules alive, once `sys.modules` does not.
+_test_runners: list[Callable[[TestOrder, str, Report, bool], NoReturn]] = []  # See `allow_tests`.
 
 
 def allow_tests() -> None:
@@ -59,9 +58,6 @@ def prepare(clean: set[str]) -> None:
     calls.prepare()
     sys.path[0] = ""
     sys.dont_write_bytecode = True
-
-
-_ours: list[object] = []  # Keeps our modules alive, now that `sys.modules` does not.
 
 
 class Run:
@@ -190,7 +186,7 @@ class Run:
     def _shut_down(self) -> None:
         """Do what a program can notice of the interpreter's ending, and skip the rest."""
         if "threading" in sys.modules:
-            getattr(sys.modules["threading"], "_shutdown", int)()
+            getattr(sys.modules["threading"], "_shutdown", lambda: None)()
         atexit._run_exitfuncs()
         flush([item for item in gc.get_objects() if isinstance(item, io.TextIOWrapper)])
         sys.modules.pop(self._name, None)

@@ -50,13 +50,8 @@ def surroundings(*, with_libraries: bool) -> object:
         try:
             if has_drawing():
                 return object()
-            found += (
-                sys.getrecursionlimit(),
-                os.getcwd(),
-                dict(os.environ),
-                [*sys.path],
-                [*sys.argv],
-            )
+            found += sys.getrecursionlimit(), os.getcwd(), dict(os.environ)
+            found += [*sys.path], [*sys.argv]
             found += [read(sys.modules[n]) for n, read in _SETTINGS.items() if n in sys.modules]
         except Exception:
             return object()  # Equal to nothing, so that the batch ends.

@@ -13,19 +13,10 @@ if TYPE_CHECKING:
 
 _FUNCTION, _MODULE = type(lambda: None), type(builtins)
 _KNOWN_NAMES = {"unittest", "pytest", "math", "__seen__"}
-# Those with which tests take a result apart. Tests themselves often replace `input` or `open`.
+# Only the built-ins that tests check results with: tests often replace `input` or `open`.
 _BUILT_INS = [
-    "__seen__",
-    "abs",
-    "all",
-    "any",
-    "isinstance",
-    "len",
-    "list",
-    "round",
-    "set",
-    "sorted",
-]
+    "__seen__", "abs", "all", "any", "isinstance", "len", "list", "round", "set", "sorted",
+]  # fmt: skip
 _code_of = attrgetter("__code__")
 
 

@@ -35,7 +35,8 @@ def loaded_parts() -> list[object]:
 
 def run(order: TestOrder, progress: Progress) -> None:
     options = [f"-pno:{name}" for name in order["idle_plugins"]]
-    options += [] if "capture" in order["idle_plugins"] else ["-s"]
+    if "capture" not in order["idle_plugins"]:
+        options.append("-s")
     options += ["--assert=plain", "-c", os.devnull, "--rootdir=.", "--confcutdir=."]
     options.append("--import-mode=append")  # The program's folder stays first on the path.
     sys.modules["_pytest.config"].main([*options, order["file"]], plugins=[_Plugin(progress)])
