@@ -8,13 +8,13 @@ from grader.model.transcript import Transcript
 from grader.run.batch import Batcher
 from grader.suite.case import Case, by_kind
 
-_LONGEST_OUTPUT = 10_000  # Characters. Beside more, a process costs next to nothing.
+_LONGEST_OUTPUT = 10_000  # Characters. Next to longer output, a process of its own is cheap.
 
 
 def run_together(batcher: Batcher, cases: Sequence[Case]) -> dict[str, Transcript]:
-    """Return, by name, the runs that are as good as those of a process of their own.
+    """Run cases in batches, and return by name the runs that need not be made again alone.
 
-    Their order is not that of the exercise, which must have no say.
+    They go by size, so that the order of the exercise file cannot affect a result.
     """
     short = (case for case in cases if len(case.golden.printed[-1]) < _LONGEST_OUTPUT)
     asked = [(case, case.kind.batch_request(case)) for case in sorted(short, key=_small_first)]

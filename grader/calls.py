@@ -18,13 +18,13 @@ from grader.run.responder import ScriptedResponder
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
 
-_MOST_RUNAWAYS = 2  # After these, calls that need a process of their own are not made.
+_MOST_RUNAWAYS = 2  # After this many, calls that need a process of their own are not made.
 
 
 class Calls:
     """Calls, given as Python code, with the setup and the files of a suite.
 
-    `limits` go for each call, and are the suite's by default. Raise SyntaxError for bad code.
+    `limits` apply to each call, and are the suite's by default. Raise SyntaxError for bad code.
     """
 
     def __init__(self, codes: Iterable[str], suite: Suite, limits: Limits | None = None) -> None:

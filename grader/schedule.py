@@ -18,8 +18,8 @@ from grader.suite.case import Case
 
 Attempt = Callable[[Sandbox, Case], Transcript]
 
-_FIRST_SHARE = 1 / 80  # Of its limits, for a brief try.
-_GROWTH = 4  # Of that share, whenever it has proved too small.
+_FIRST_SHARE = 1 / 80  # The part of a case's time limits that a brief try gets at first.
+_GROWTH = 4  # That share is multiplied by this whenever it has proved too small.
 _TRIES_ON_A_BUSY_MACHINE = 3
 _WORTH_SHARING = 0.04  # Seconds still to go. Any less is over before another sandbox has started.
 _MOST_CORES = 4
@@ -30,7 +30,7 @@ class _Stall(NamedTuple):
 
     is_asleep: bool
     loop: Loop | None = None
-    stage: str = ""  # Of the dialogue, where no loop is known.
+    stage: str = ""  # How far the dialogue got, where no loop is known.
 
     @property
     def runaways_needed(self) -> int:
@@ -45,10 +45,10 @@ class Schedule:
         self._attempt, self._sandbox, self._jobs = attempt, sandbox, min(jobs, _MOST_CORES)
         self._share = _FIRST_SHARE
         self._runaways: Counter[_Stall] = Counter()
-        self._has_finished = False  # Some case has.
+        self._has_finished = False  # Whether any case has run to its end.
 
     def run(self, cases: Sequence[Case], done: Mapping[str, Transcript]) -> list[Transcript]:
-        """Return a transcript for each case, in their order. Those in `done` have theirs."""
+        """Return a transcript for each case, in their order. Those in `done` are not run again."""
         self._has_finished |= bool(done)
         left = (case for case in cases if case.name not in done)
         by_size = sorted(left, key=lambda case: (case.size(), case.name))
@@ -73,7 +73,7 @@ class Schedule:
         return [runs[case.name] for case in cases]
 
     def _try(self, sandbox: Sandbox, case: Case) -> Transcript:
-        """Run a case. One that only the clock stops was kept waiting by the machine."""
+        """Run a case, and again if it meets the wall-clock limit, which means a busy machine."""
         for _ in range(_TRIES_ON_A_BUSY_MACHINE):
             if (run := self._attempt(sandbox, case)).stop is not Stop.WALL:
                 return run
@@ -92,7 +92,7 @@ class Schedule:
         return run._replace(stop=Stop.CUT, was_asleep=run.stop is Stop.SLEEP)
 
     def _note(self, case: Case, run: Transcript) -> None:
-        """Learn from a full try."""
+        """Count where a full try ran away, or else let later brief tries last long enough."""
         if run.is_endless:
             return  # That took next to no time.
         if run.ran_away:
@@ -120,7 +120,7 @@ class Schedule:
     def _is_hopeless(
         self, stall: _Stall, cases: list[Case], full_try: Callable[[Case], Transcript]
     ) -> bool:
-        """Return whether cases that are stuck alike stay so. Those that it tries leave the list."""
+        """Try some cases in full, taking them off the list. Return whether all stall there too."""
         must_try_largest = self._has_finished
         place = -1
         while cases and (must_try_largest or self._runaways[stall] < stall.runaways_needed):

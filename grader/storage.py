@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import _pickle as pickle  # The same functions, without a millisecond of their twins in Python.
+import _pickle as pickle  # The C half of `pickle`, which imports a millisecond sooner.
 import contextlib
 import os
 import sys

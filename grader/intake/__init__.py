@@ -69,7 +69,7 @@ def _is_part_of_exercise(folder: str, suite: Suite) -> bool:
     """Return whether a folder holds some of the exercise's files, as that of its reference does."""
     inside = os.path.join(os.path.realpath(folder), "")
     holds = [os.path.realpath(path).startswith(inside) for path in suite.secrets]
-    # The first is the exercise file. A student's link to the reference does not count.
+    # The first secret is the exercise file. A student's link to the reference does not count.
     return any(holds) and not holds[0] and not os.path.islink(os.path.normpath(folder))
 
 

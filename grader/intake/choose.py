@@ -68,7 +68,7 @@ def _own_answer(question: Suite, files: dict[str, bytes]) -> Program:
 
 
 def _all_answers(files: dict[str, bytes], suite: Suite) -> Program:
-    """Return all the files as one program, once at least one question is known to have its own."""
+    """Return all the files as one program, or raise SubmissionError if they answer no question."""
     errors = []
     for question in suite.split():
         try:
@@ -81,7 +81,7 @@ def _all_answers(files: dict[str, bytes], suite: Suite) -> Program:
         if entry not in kept:  # A project was found under other names. They must stay as they are.
             entry = next(name for name in kept if kept[name] in first.files.values())
         return Program(FrozenMap(kept), entry, first.language)
-    raise SubmissionError(str(errors[0]))  # One question's programs are no choice for all.
+    raise SubmissionError(str(errors[0]))  # Not UndecidedError: its choices are one question's.
 
 
 def _chosen(
@@ -104,7 +104,7 @@ def _entry(candidates: dict[str, Language], files: dict[str, bytes], suite: Suit
         advice = "Keep only one." if is_named_right else f"Name the right one {suite.entry}."
         programs = {}
         for name in sorted(names)[:MOST_CHOICES]:
-            with contextlib.suppress(SubmissionError):  # Then it is no choice.
+            with contextlib.suppress(SubmissionError):  # An unreadable file is not offered.
                 check_source(name, files[name])
                 programs[name] = _program(files, name, candidates[name])
         message = f"More than one file could be the program: {_listed(names)}. {advice}"
@@ -146,7 +146,7 @@ def _narrowed(candidates: dict[str, Language], files: dict[str, bytes], suite: S
         used = _used_by(list(filter(can_run, names)), libraries, candidates, files)
         prefer(lambda name: name not in used)
     prefer(lambda name: _bare(name) == _bare(suite.entry))
-    if original_stem(suite.entry) != stem(suite.entry):  # The 1 of lab-1.py marks no copy.
+    if original_stem(suite.entry) != stem(suite.entry):  # The -1 of lab-1.py is part of its name.
         prefer(lambda name: stem(name).lower().startswith(stem(suite.entry).lower()))
     # A notebook often comes with its export, and a program with a notebook that tries it out.
     prefer(lambda name: is_notebook(name) == is_notebook(suite.entry))

@@ -12,6 +12,7 @@ from grader.suite import Question, Suite
 
 
 def is_work(content: bytes, suite: Suite) -> bool:
+    """Return whether a file is neither blank nor an unedited file of the starter."""
     return bool(content.strip()) and not suite.is_starter(content)
 
 

@@ -1,4 +1,4 @@
-"""Gives the answer to one question the student's answers to the others that it imports."""
+"""Adds to a student's answer their answers to the other questions whose files it imports."""
 
 from __future__ import annotations
 

@@ -19,7 +19,7 @@ from grader.suite import Suite
 def project_in(
     files: dict[str, bytes], path: str, entry: str | None, languages: tuple[Language, ...]
 ) -> Program:
-    """Return the program that is all of the instructor's folder at `path`, which has these files.
+    """Return the instructor's folder at `path`, which has these files, as one program.
 
     It is a Python package, or holds one, or has a main file: `entry`, or else the only likely one.
     """
@@ -50,7 +50,7 @@ def arranged(files: dict[str, bytes], suite: Suite, *, needs_entry: bool = True)
     """Return a submission with its files where the starter has them, or None if none is found.
 
     It may lie in any folder, be the inside of the package only, or have lost its folders on upload.
-    Unless it `needs_entry`, the starter's main file stands in for a missing one.
+    Without `needs_entry`, the starter's main file stands in for a missing one.
     """
     sources, finished = suite.starter.sources(), suite.provisions.modules
     wanted = [name for name in suite.starter.files if name in sources or name not in finished]

@@ -13,7 +13,7 @@ from grader.suite import Suite
 
 
 def with_zipped_work(files: dict[str, bytes], suite: Suite) -> dict[str, bytes]:
-    """Return loose work together with the rest from its archives. A loose file wins over theirs."""
+    """Return the files with their archives opened, if those hold missing work. Loose files win."""
     wanted = {
         path
         for part in suite.questions or (suite,)

@@ -17,7 +17,7 @@ _LENIENT = (
     "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-mismatch",
     "-Wno-return-type",
 )  # fmt: skip
-# These leave more names to the program, such as `getline` and `bool`, and then `restrict`.
+# These reserve fewer names: C11 frees `getline` and `bool`, and C89 also `restrict`.
 _OLDER_DIALECTS = (("-std=c11", "-fgnu89-inline"), ("-std=c89",))
 # Otherwise a variable that is never set holds what the stack did, which differs from run to run.
 _ZEROED = "-ftrivial-auto-var-init=zero"
@@ -81,7 +81,7 @@ class _Build:
     def _with_objects(self, files: Mapping[str, bytes]) -> Mapping[str, bytes]:
         """Return the files with an object file for each other source that compiles.
 
-        Each is compiled through a wrapper, which gives its `main` and its object a name apart.
+        Each is compiled through a wrapper, which gives its `main` and its object unique names.
         """
         wrappers = {}
         for number, (name, made) in enumerate(self._objects.items()):

@@ -22,7 +22,7 @@ class _Class(NamedTuple):
 def main_class(own_types: list[str], files: Mapping[str, bytes]) -> str:
     """Return the first of these types that has or inherits `main`, or else one nested in them.
 
-    If none has, it is the first all the same, and `java` will say what is wrong with it.
+    If none has, return the first type, and `java` will say what is wrong with it.
     """
     classes = {}
     for path, content in files.items():

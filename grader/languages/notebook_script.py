@@ -33,7 +33,7 @@ def script_of(cells: list[Cell]) -> bytes:
     for cell in cells:
         if cell.kind == "code" and cell.text.strip():
             captured = " captured" if cell.text.split(None, 1)[0] == "%%capture" else ""
-            lines += ["", f'"# %% cell {cell.number}{captured}"', *_parsing(cell.text.rstrip())]
+            lines += ["", f'"# %% cell {cell.number}{captured}"', *_lines_of(cell.text.rstrip())]
     return ("\n".join(lines) + "\n").encode()
 
 
@@ -61,7 +61,7 @@ def listing(script: bytes) -> str:
     )
 
 
-def _parsing(text: str) -> list[str]:
+def _lines_of(text: str) -> list[str]:
     """Return a cell as Python. One that Python cannot read raises its error when it is run."""
     lines = as_python(text)
     if not (error := _syntax_error("\n".join(lines))):

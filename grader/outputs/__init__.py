@@ -84,7 +84,7 @@ class Outputs:
         return os.path.join(self.folder, name)
 
     def standing(self, name: str) -> Standing:
-        """Return whose file has this name."""
+        """Return whether the file of this name is absent, ours, changed, foreign or an input."""
         try:
             status = os.lstat(self.path(name))
         except (FileNotFoundError, NotADirectoryError):
@@ -187,7 +187,7 @@ class Outputs:
         return storage.read_bytes(path) if os.path.isfile(path) else None
 
     def _is_inside(self, name: str) -> bool:
-        """Return whether a path leads into the folder. A ledger may have come from anyone."""
+        """Return whether a path stays in the folder. A ledger's paths cannot be trusted to."""
         inside = os.path.join(os.path.realpath(self.folder), "")
         return os.path.join(os.path.realpath(self.path(name)), "").startswith(inside)
 

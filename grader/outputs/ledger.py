@@ -107,7 +107,7 @@ def as_lines(digests: Mapping[str, str]) -> bytes:
 
 
 def parse(content: bytes) -> tuple[list[tuple[str, str]], bool]:
-    """Return a ledger's names with their digests, and whether it has some and no other lines."""
+    """Return a ledger's names with their digests, and whether it is intact and not empty."""
     lines = content.splitlines()
     entries = []
     for line in lines:

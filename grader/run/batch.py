@@ -58,7 +58,7 @@ class Batcher:
         return self._takes_calls if request.script else self._takes_dialogues
 
     def _run_alike(self, requests: list[Request]) -> list[Transcript | None]:
-        """Return the outcomes of the first so many requests, which can share a process."""
+        """Run requests that can share a process. The list ends early where batching gives up."""
         runs: list[Transcript | None] = []
         fruitless = 0
         while len(left := requests[len(runs) :][:_MOST_RUNS]) > 1 and self._takes(left[0]):

@@ -59,7 +59,7 @@ class Driver:
             typed=tuple(self._typed),
             asked_extra=self._asked_extra,
             typed_ahead=self._process.hides_reads,
-            # The final account settles a close call, so the moment of sampling does not.
+            # The final usage is checked too, so a close call does not depend on when we sampled.
             stop=self._meter.excused(stop or self._meter.limit_passed_by(ending.usage)),
             cpu_seconds=ending.usage.cpu,
         )
@@ -75,7 +75,7 @@ class Driver:
             waits = self._take(chunk) if chunk else process.is_waiting()
             took_offer = waits is None and self._offer(quiet=now - last_active)
             if process.is_out_of_step:
-                return Stop.WALL  # Bad luck, so the case is run again.
+                return Stop.WALL  # No fault of the program's, so the case is run again.
             if self._meter.has_printed_too_much():
                 return Stop.OUTPUT
             if (waits or took_offer) and not self._type_next(is_sent=took_offer):
@@ -207,7 +207,7 @@ class _Meter:
         return Stop.WALL if now > self._deadline else None
 
     def excused(self, stop: Stop | None) -> Stop | None:
-        """Return WALL for a limit on time that was passed in a run which the machine held up."""
+        """Return the stop, with WALL in place of a time limit if the machine held the run up."""
         was_suspended = self._was_suspended or time.monotonic() - self._sampled > _SUSPENSION
         return Stop.WALL if was_suspended and stop in (Stop.CPU, Stop.SLEEP) else stop
 

@@ -26,7 +26,7 @@ class InputPipe:
         self._line_by_line = line_by_line
         # We keep the program's end open too, so that only a read empties the pipe.
         self.theirs, self._ours = os.pipe()
-        self._pending: queue.Queue[tuple[bytes, bool]] = queue.Queue()  # And whether on offer.
+        self._pending: queue.Queue[tuple[bytes, bool]] = queue.Queue()  # True for an offer.
         self._is_offering = self._is_sent = self._is_closed = False
         self._was_read = threading.Event()
         threading.Thread(target=self._write_all, daemon=True).start()
@@ -86,7 +86,7 @@ class InputPipe:
     def _await_read(self) -> None:
         """Wait until the pipe is empty."""
         if sys.platform == "win32":
-            os.fsync(self._ours)  # On a pipe, that is what it does.
+            os.fsync(self._ours)  # On Windows, this blocks until a pipe has been read.
         else:
             unread = select.poll()
             unread.register(self.theirs, select.POLLIN)

@@ -27,7 +27,7 @@ Start = Callable[[tuple[str, ...], Limits, dict[str, bytes]], Transcript]
 _START_UP = 5  # Seconds of CPU time for the JVM and JUnit themselves.
 _WARM_UP = 0.25  # On top of a test's limit, for the classes that it is the first to load.
 _MOST_SECONDS = 600  # For all the tests of a file together, when they are listed.
-_MOST_RUNAWAYS = 2  # Then the other tests are left to the schedule, which tries them briefly.
+_MOST_RUNAWAYS = 2  # After this many, the schedule gives the other tests brief tries.
 _EXITED = Transcript(crash=Crash(("SystemExit",), ""), failed_test=FailedTest())
 
 
@@ -47,7 +47,7 @@ class JUnit:
         files: Mapping[str, bytes],
         start: Start,
     ) -> Transcript:
-        """Return a part for each settled test. `given` are the exercise's among `files`."""
+        """Return a run with a part for each settled test. `given` are the exercise's own files."""
         language, is_hidden = self._program.language, request.is_hidden
         own = {name: text for name, text in self._program.files.items() if name not in given}
         key = file, request.files
@@ -129,7 +129,7 @@ class _Launches:
         return whole, others, {"passed", "skipped"}.isdisjoint(canaries)
 
     def _settle(self, whole: Transcript, messages: list[Fields]) -> bool:
-        """Take in the tests of one JVM, and return whether another could settle more."""
+        """Record the outcomes from one JVM, and return whether another could settle more."""
         planned = [fields["planned"] for fields in messages if "planned" in fields]
         ended = {fields["part"]: fields for fields in messages if "part" in fields}
         has_advanced = not self._wanted.keys().isdisjoint(ended)

@@ -170,7 +170,7 @@ class _Piped(Process):
         )
 
     def _cpu_seconds(self) -> float:
-        """Return an estimate from the clock, which reaches the limit when both are used up."""
+        """Estimate CPU time from the clock, so that it runs out after the CPU and sleep limits."""
         if self._started is None:
             # The interpreter begins its report just before it runs the program.
             if os.path.getsize(self._report):

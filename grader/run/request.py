@@ -48,7 +48,7 @@ class Provisions(NamedTuple):
     # By name. A public run gets a copy without the hidden tests.
     public_tests: FrozenMap[str, TestFile] = FrozenMap()
     hidden_tests: FrozenMap[str, TestFile] = FrozenMap()
-    reads_clock: bool = False  # Whether the reference does.
+    reads_clock: bool = False  # Whether the reference asks for the date or the time.
     libraries: tuple[str, ...] = ()  # Modules of the reference's that are loaded in advance.
 
 
@@ -58,7 +58,7 @@ class Script(NamedTuple):
     text: str  # As the instructor wrote it.
     steps: str  # All statements but the last.
     last: str  # It sets `__value__`, and has `__watch__(name, ...)` around each argument.
-    compiled: bytes = b""  # The two, for the Python that loaded the exercise.
+    compiled: bytes = b""  # `steps` and `last`, compiled by the Python that loaded the exercise.
     wanted_arguments: tuple[str, ...] = ()  # To be reported even if they have not changed.
     repeat_within: float = 0  # If it took fewer CPU seconds than this, it is made a second time.
     in_between: str = ""  # Code to run before that second time.
@@ -75,7 +75,7 @@ class Request(NamedTuple):
     seed: int = 0
     time: int = DEFAULT_TIME  # What the clock says at the start.
     script: Script | None = None  # Without one, the whole program runs.
-    tests: TestRun | None = None  # In place of either.
+    tests: TestRun | None = None  # Tests to run, in place of a script or the whole program.
     is_hidden: bool = False
 
     @property

@@ -41,7 +41,7 @@ class Responder(ABC):
 
     @abstractmethod
     def every_reply(self) -> tuple[Reply, ...]:
-        """Return all that `reply` would, with what follows the planned lines, for a batch."""
+        """Return every reply that `reply` would give, even past the planned lines, for a batch."""
 
     @abstractmethod
     def allow_reading_to_end(self) -> None:

@@ -27,7 +27,7 @@ class Sandbox:
         self._libraries = libraries
         self.seconds_to_start = 0.0  # The longest wait for a launcher, which a twin would have too.
         self.limits, self._secrets, self._pipes = limits, secrets, pipes
-        self.sound_languages: set[str] = set()  # Those whose toolchain is known to work here.
+        self.sound_languages: set[str] = set()  # Languages whose toolchain is known to work here.
         self._launchers: dict[tuple[str, bool], Launcher] = {}  # By language and `is_hidden`.
 
     def __enter__(self) -> Sandbox:
@@ -64,7 +64,7 @@ class Sandbox:
             self._launchers.popitem()[1].close()
 
     def abandon(self) -> None:
-        """Close it as far as a process must that is about to end."""
+        """Close it just before this process ends, skipping what tidies up by itself."""
         while self._launchers:
             self._launchers.popitem()[1].abandon()
 

@@ -36,7 +36,7 @@ class PythonJob(NamedTuple):
     is_self_contained: bool  # See `python_source`.
     call: Mapping[str, object] | None  # A `CallOrder`, or None to run the whole program.
     batch: Mapping[str, object] | None  # A `BatchOrder`: many runs to make in this process.
-    tests: Mapping[str, object] | None  # A `TestOrder`: tests to run, in place of all that.
+    tests: Mapping[str, object] | None  # A `TestOrder`: tests to run, in place of the program.
     compiled: bytes  # The entry as an earlier run compiled it. Opaque outside the sandbox.
 
 
@@ -52,7 +52,7 @@ class Job(NamedTuple):
 
     @property
     def seal(self) -> str:
-        """What stands around each message of its report. Only Python makes one."""
+        """The random text around each message of its report. Only Python writes a report."""
         return self.python.seal if self.python else ""
 
 
@@ -80,7 +80,7 @@ class Process:
 
     hides_reads = False  # There is no telling where in its output it reads.
     echoes = False  # It has taken over the terminal, and prints what is typed.
-    is_out_of_step = False  # Its output cannot be told apart into before and after a line.
+    is_out_of_step = False  # It is unknown which output came before a typed line, and which after.
     side_output = 0  # Bytes written to standard error and to the report.
     awaits_timers = False  # An event loop does not count as waiting while a timer is about due.
     kept_waiting = 0.0  # Seconds in which it waited for a player to think.

@@ -40,7 +40,7 @@ class SelfReport(NamedTuple):
 
 def read_report(report: bytes, seal: str, files: Mapping[str, bytes]) -> SelfReport:
     """Read the report of one run. `files` are the program's, from which tracebacks quote."""
-    compiled, messages = _taken_apart(report, seal)
+    compiled, messages = _split_report(report, seal)
     read = list(map(_fields, messages))
     fields = {name: text for own in read if "part" not in own for name, text in own.items()}
     return outcome_in(fields, files)._replace(
@@ -57,13 +57,13 @@ def read_batch(
     report: bytes, seal: str, files: Mapping[str, bytes]
 ) -> tuple[bytes, list[SelfReport], str]:
     """Return a batch's compiled code, a report for each run, and how it ended."""
-    compiled, messages = _taken_apart(report, seal)
+    compiled, messages = _split_report(report, seal)
     ending = _fields(messages[-1]).get("ending", BATCH_VOID) if messages else BATCH_VOID
     runs = messages if ending == BATCH_UNREAD else messages[:-1]
     return compiled, [outcome_in(_fields(message), files) for message in runs], ending
 
 
-def _taken_apart(report: bytes, seal: str) -> tuple[bytes, list[str]]:
+def _split_report(report: bytes, seal: str) -> tuple[bytes, list[str]]:
     """Return the compiled code and the messages.
 
     A report holds the length of the code in four bytes, and that code, both written before the
@@ -83,7 +83,7 @@ def _fields(message: str) -> dict[str, str]:
 
 
 def outcome_in(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport:
-    """Return what came of a run."""
+    """Return the value, crash, arguments and output in one run's message."""
     if len(fields) == 1 and "value" in fields:  # As most do.
         return SelfReport(value=value_in(fields["value"]))
     status, turns = fields.get("status", "")[:3], fields.get("printed", "").split(",")
@@ -92,12 +92,12 @@ def outcome_in(fields: dict[str, str], files: Mapping[str, bytes]) -> SelfReport
         value=value_in(fields.get("value")),
         arguments=tuple(filter(None, (_argument(*field) for field in fields.items()))),
         exit_status=int(status) if status.isascii() and status.isdigit() else 0,
-        printed=tuple([_written(turn).replace("\r\n", "\n") for turn in turns]),
-        stderr=_written(fields.get("stderr", "")),
+        printed=tuple([_from_hex(turn).replace("\r\n", "\n") for turn in turns]),
+        stderr=_from_hex(fields.get("stderr", "")),
     )
 
 
-def _written(hexadecimal: str) -> str:
+def _from_hex(hexadecimal: str) -> str:
     try:
         return bytes.fromhex(hexadecimal).decode(errors="replace")
     except ValueError:
@@ -117,7 +117,7 @@ def _read_value(text: str) -> Value | None:
         return None
 
 
-_remembered_value = functools.lru_cache(4096)(_read_value)  # A class gives few different ones.
+_remembered_value = functools.lru_cache(4096)(_read_value)  # Students' answers often repeat.
 
 
 def _argument(field: str, text: str) -> Argument | None:

@@ -1,4 +1,4 @@
-"""Tells a toolchain that does not work from a program that does not."""
+"""Checks whether it is the toolchain, and not the program, that makes every run fail."""
 
 from __future__ import annotations
 

@@ -15,8 +15,8 @@ FAILED_TO_START = b"\xff\xff\xff\xff"  # Begins the report of a child that could
 # How a batch ends:
 BATCH_FULL = "full"  # It has made all of its runs, or as many as it has room for.
 BATCH_CUT = "cut"  # The next run must be made alone.
-BATCH_UNREAD = "unread"  # Python cannot read the program, which goes for every run.
-BATCH_VOID = "void"  # All must, for the program keeps state or cannot be watched.
+BATCH_UNREAD = "unread"  # The program does not compile, so one report stands for every run.
+BATCH_VOID = "void"  # Every run must be made alone: the program keeps state or cannot be watched.
 
 USER_NAME = "student"  # What every program is told, whoever runs it.
 # User ids from here on are far above real accounts, and each belongs to one fork server alone.

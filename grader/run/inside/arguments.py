@@ -8,10 +8,10 @@ _UNCHANGEABLE = (int, float, complex, str, bytes, range, frozenset, type(None))
 
 
 class Watcher:
-    """Stands around each argument of the call, as `__watch__(name, argument)`.
+    """Takes a snapshot of each argument, which the call wraps in `__watch__(name, argument)`.
 
-    With `inside_objects` it also sees a change in an object's attributes, which for a student's
-    program is its own affair.
+    With `inside_objects` it also sees changes to an object's attributes. That is for the reference
+    only: a student's program may change them as it likes.
     """
 
     def __init__(self, *, inside_objects: bool) -> None:

@@ -68,11 +68,11 @@ class Batch:
         self._end(BATCH_FULL)
 
     def standard_modules(self) -> list[object]:
-        """Return those that the runs import, loaded now so that they can be watched."""
+        """Import and return the standard modules that the runs use, so that they can be watched."""
         return [__import__(name) for name in self.order["modules"]]
 
     def give_up(self, *_: object) -> NoReturn:
-        """Leave the present run, or before the first one all of them, to be made alone."""
+        """End the batch. The present run must be made alone, or every run if none has started."""
         self._end(BATCH_CUT if self._has_started else BATCH_VOID)
 
     def _describe(self, error: BaseException) -> dict[str, str]:

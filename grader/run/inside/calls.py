@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class _Builtins(dict[str, object]):
-    """Where the call looks for a name that it has not set: Python's own, then the program's.
+    """The call's `__builtins__`: Python's own names, and behind them the program's.
 
     So it sees the program's variables as they are at that moment, and a student's `max` or `all`
     never takes the place of the real one.
@@ -90,7 +90,7 @@ class Caller:
         self._loader.load()
 
     def _take(self, order: CallOrder) -> None:
-        """Make this the call that is to be made."""
+        """Set the call to make next."""
         self._order = order
         self._steps, self._last = code_of_call(order["steps"], order["last"], order["compiled"])
 
@@ -107,7 +107,7 @@ class Caller:
         return []
 
     def _ready_for_call(self) -> None:
-        """Undo what was only for loading."""
+        """Restore the output, pauses, input, random numbers and clock after loading."""
         self._screen.show()
         clock.skip_pauses(False)
         builtins.input, sys.stdin = self._setup_input, self._setup_stdin or sys.stdin

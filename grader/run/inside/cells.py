@@ -82,7 +82,7 @@ class Importer:
 
 
 def _run_cells(statements: Sequence[Statement]) -> None:
-    """Run every cell up to its first error, and then raise the first of all, as passed over.
+    """Run each cell up to its first error. Then raise the earliest, marked as passed over.
 
     An import that fails does not end its cell. An exit ends the program, as it ends "Run All".
     """

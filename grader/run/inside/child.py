@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import CaseOrder, ServerPlan
     from grader.run.inside.warm import WarmModules
 
-REPORT = 3  # The descriptor for what a process says of itself: see `run.self_report`.
+REPORT = 3  # The descriptor for the process's own report: see `run.self_report`.
 
 
 class CaseStarter:

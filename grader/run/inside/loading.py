@@ -51,7 +51,7 @@ def compile_statements(source: bytes, path: str) -> list[Statement]:
     """Compile each top-level statement on its own."""
     tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     flags = _TOP_LEVEL_AWAIT if is_notebook(path) else 0
-    # The errors of these show only in the whole.
+    # A misplaced `global` or `__future__` is an error only when the file is compiled whole.
     if not flags and (b"global" in source or b"__future__" in source):
         compile(tree, path, "exec", dont_inherit=True)
     statements = []
@@ -134,7 +134,7 @@ class Loader:
         self._has_asked = False
         self._being_set: set[str] = set()  # By the statement that is running.
         self._unknown: set[str] = set()  # Variables that depend on what would have been typed.
-        self.error: BaseException | None = None  # The first that was no fault of a missing input.
+        self.error: BaseException | None = None  # The first that a skipped read did not cause.
         self._failures = Failures() if is_notebook(self._names.get("__file__", "")) else None
 
     def cause_of(self, error: BaseException) -> BaseException | None:

@@ -20,7 +20,7 @@ class ServerPlan(TypedDict):
     without: list[str]  # The mechanisms that GRADER_WITHOUT switches off.
     filter: bytes  # The seccomp filter for the server and all programs. Empty if there is none.
     case_filter: bytes  # One more for each case, if there is no process namespace.
-    family_filter: bytes  # In its place, where a case may signal its children.
+    family_filter: bytes  # Replaces `case_filter` where a case may signal its children.
     placeholder: bytes  # What stands for a process id in those two.
     take_terminal: int  # termios.TIOCSCTTY, which spares the server an import.
     disk: int  # In bytes.
@@ -43,7 +43,7 @@ class CaseOrder(TypedDict):
 
 
 class CallOrder(TypedDict):
-    """A call to make: a `request.Script`, and two things that go for the whole exercise."""
+    """A call to make: a `request.Script`, with the exercise's setup and `own_builtins`."""
 
     setup: str
     own_builtins: tuple[str, ...]  # Built-ins that the exercise has students write themselves.
@@ -62,7 +62,7 @@ class BatchOrder(TypedDict):
 
     runs: list[tuple[int, object]]  # Each a seed, and a `CallOrder` or a dialogue's replies.
     modules: tuple[str, ...]  # The stateless standard ones that they import.
-    uses_libraries: bool  # They import others too.
+    uses_libraries: bool  # Whether they import any other module.
     load_seconds: float  # Of CPU time, as the next two.
     run_seconds: float
     seconds_in_all: float
@@ -77,9 +77,9 @@ class TestOrder(TypedDict):
     framework: str
     program: str  # The file that the tests import.
     own_files: tuple[str, ...]  # The test file and its helpers.
-    compiled: dict[str, bytes]  # The code of those whose files are left blank.
+    compiled: dict[str, bytes]  # Their code, where their files are left blank.
     examples: dict[str, str]  # For doctest.
-    idle_plugins: tuple[str, ...]  # Those of pytest that are not to be loaded.
+    idle_plugins: tuple[str, ...]  # The plugins that pytest is not to load.
     listed: tuple[str, ...]  # For a plain file, all its tests.
     subject: dict[str, bytes]  # Compiled modules that have no file, by the path they would have.
     wanted: dict[str, float]  # Each test with its seconds of CPU time. Empty for all.

@@ -28,7 +28,7 @@ def warm_up() -> None:
             __import__("matplotlib.backends.backend_agg")
             len(sys.modules["matplotlib.font_manager"].fontManager.ttflist)
         except Exception:
-            pass  # So will the programs that plot.
+            pass  # A program that plots will meet the same error.
 
 
 def has_figures() -> bool:

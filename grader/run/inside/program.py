@@ -142,7 +142,7 @@ class Run:
         if loading.is_notebook(path):
             cells.add_names(vars(module))
             file_name = file_name.partition(".")[0]
-        # To be called, it is imported. A module of its own that imports it must get this one.
+        # For a call, another of the program's files that imports it must get this same module.
         own_name = file_name.removesuffix(".py")
         if self._name != "__main__" and own_name not in sys.stdlib_module_names:
             sys.modules.setdefault(f"{package}.{own_name}" if package else own_name, module)

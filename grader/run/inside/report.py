@@ -1,4 +1,4 @@
-"""Writes what a process says of itself. `run.self_report` reads it, and describes its form."""
+"""Writes a process's report to the grader. `run.self_report` reads it, and describes its form."""
 
 from __future__ import annotations
 

@@ -42,7 +42,7 @@ def main(clean: set[str]) -> NoReturn:
         os.umask(0o022)
         loading.compile_statements(b"x = 1", "")  # Pay once for what the compiler sets up at first.
         plan: ServerPlan = marshal.loads(control.recv(_LONGEST_MESSAGE))
-        if "unittest" in plan["libraries"]:  # It is, wherever there are tests of any sort.
+        if "unittest" in plan["libraries"]:  # Listed for test files of any framework.
             program.allow_tests()
         unshared = namespaces.enter() if plan["namespaces"] else 0
         outer_pid = os.getpid()

@@ -47,7 +47,7 @@ def _value_of(step: str, names: dict[str, Any]) -> object:
 
 
 def _described(value: object, names: dict[str, Any]) -> dict[str, str]:
-    """Return the fields for a step's value: itself, and how its class has it shown, if it does."""
+    """Return the fields for a step's value, with its `repr` if the program defines that."""
     if value is not None:
         names["_"] = value
     if hasattr(value, "__next__"):  # A later step may want its items.

@@ -86,7 +86,8 @@ class State:
             return
         if self._is_from_library(part):
             name = part.__name__ if type(part) is type(sys) else ""
-            if name in sys.stdlib_module_names and name != "builtins":  # That is large, and in all.
+            # `builtins` is left out: it is large, and every module holds it.
+            if name in sys.stdlib_module_names and name != "builtins":
                 self._watch_library(part)
             return
         if native.__name__ not in _TRANSPARENT or hasattr(type(part), "__del__"):

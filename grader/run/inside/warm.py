@@ -1,6 +1,6 @@
 """Loads modules once in the fork server.
 
-Of the standard ones, each program gets only its own. The exercise's libraries are there for all.
+A program sees only the standard modules that it imports, but all of the exercise's libraries.
 """
 
 from __future__ import annotations
@@ -36,7 +36,7 @@ class WarmModules:
         self._for_all = sys.modules.keys() - before
 
     def load(self, imports: tuple[str, ...]) -> None:
-        """Make ready for programs that import just these."""
+        """Import standard modules and hide them, noting which other modules they bring along."""
         brought = _loaded_in_a_copy(imports) if self._modules else None
         before = set(sys.modules)
         _show(self._modules)
@@ -82,7 +82,7 @@ def _hide(modules: dict[str, ModuleType]) -> None:
 
 
 def _loaded_in_a_copy(imports: tuple[str, ...]) -> list[str]:
-    """Return the modules that these imports load where none is warm yet."""
+    """Return all the modules that these imports load, by trying them in a forked copy."""
     reader, writer = os.pipe()
     if not (copy := os.fork()):
         try:

@@ -68,7 +68,7 @@ class ForkLauncher(Launcher):
         return self._open_terminal(self._server, job)
 
     def abandon(self) -> None:
-        if not (self._is_ready and "namespaces" in self.mechanisms):  # There it has no folder.
+        if not (self._is_ready and "namespaces" in self.mechanisms):  # Those leave no folder.
             self.close()
 
     def close(self) -> None:

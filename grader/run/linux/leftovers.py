@@ -20,7 +20,7 @@ class Leftovers:
     """The files of one spare user, outside its scratch folder."""
 
     def __init__(self, folder: str, user: int) -> None:
-        """Give the user all that is in its folder, so that it is known if it is moved out."""
+        """Make the user own all in its folder, so that a file moved out of it can be found."""
         self._link, self._folder, self._user = folder, os.readlink(folder), user
         for parent, folders, files in os.walk(folder):
             for name in (*folders, *files):
@@ -28,7 +28,7 @@ class Leftovers:
 
     @classmethod
     def watch(cls, folder: str, user: int | None, mechanisms: tuple[str, ...]) -> Leftovers | None:
-        """Return those of a case that is about to start in `folder`, a link under /proc.
+        """Start watching a case that is about to run in `folder`, a link under /proc.
 
         Return None if it cannot write elsewhere, or if others have the same user id.
         """
@@ -37,7 +37,7 @@ class Leftovers:
         return cls(folder, user) if user and user >= FIRST_SPARE_USER else None
 
     def remove(self) -> None:
-        """Remove them, once the case's processes are gone.
+        """Remove what the case left outside its folder, once its processes are gone.
 
         It is done with the user's rights, so no link can lead us to delete what the user could not.
         """

@@ -7,7 +7,7 @@ from grader.run.linux import procfs
 
 # How the kernel names a mapping that is anonymous, of a memfd, of System V and of POSIX.
 _NAMES = ("/dev/zero", "[anon_shmem:", "/memfd:", "/SYSV", "/dev/shm/")
-# Half of what one core can fill. All of it would leave room for too few honest pieces.
+# Half of what one core can fill in that time. More would refuse honest programs with many pieces.
 _FILLED_BETWEEN_SAMPLES = 8 * MEGABYTE
 
 

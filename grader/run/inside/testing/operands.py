@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
 _SCALARS = {int, float, complex, str, bytes, bool, type(None), range}
 _CONTAINERS = (list, tuple, set, frozenset, dict)
-_MOST_PARTS = 100  # Of a value, that are looked at.
+_MOST_PARTS = 100  # How many parts of a value are looked at.
 _LONGEST_VALUE = 20_000  # Characters.
 _LONGEST_VARIABLE = 80
 _MOST_VARIABLES = 30
-# Values of which no honest object equals all of one type.
+# By type, values that differ. An object that equals them all claims to equal anything.
 _PROBES: dict[type, tuple[object, ...]] = {
     str: ("q", "Some other text.", "-7"),
     bytes: (b"q", b"Some other text.", b"-7"),

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _IMPORT = ""  # Stands for the test's name while the file is imported.
 _BRIEF = 0.02  # Seconds for each test, once one has used all of its own.
-_FOR_EARLIER = 0.1  # Of the limit, for a test that is run only for what it leaves to later ones.
+_FOR_EARLIER = 0.1  # The share of the limit for a test that is run only to set up later ones.
 _MOST_IGNORED = 20  # Times that a program may catch our interruption before its process is ended.
 
 
@@ -79,7 +79,7 @@ class Progress:
             if process_time() > self._order["seconds_in_all"]:
                 return
             if self._has_failed and self._order["subject"]:
-                return  # Of a student's tests, one failure says all.
+                return  # A student's own tests need to fail only once.
             self.guard.check_test(name)
             self._begin(name)
             yield test
@@ -89,7 +89,7 @@ class Progress:
         self._begin(_IMPORT)
 
     def note_place(self, function: Any) -> None:
-        """Note where the running test is defined, if all are being listed."""
+        """Note the line where the running test is defined, if that is in the test file."""
         while hasattr(function, "__wrapped__"):
             function = function.__wrapped__
         code = getattr(function, "__code__", None)

@@ -1,4 +1,4 @@
-"""Loads the instructor's tests from memory. Their files are blank, for a program can read those."""
+"""Loads the instructor's tests from memory. Their files are blank, as a program can read files."""
 
 from __future__ import annotations
 

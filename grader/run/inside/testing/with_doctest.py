@@ -37,7 +37,7 @@ def run(order: TestOrder, progress: Progress) -> None:
         test = doctest.DocTestParser().get_doctest(text, names, "", None, 0)
         if is_one_text:
             test.globs = names
-        if runner.run(test, out=len, clear_globs=False).attempted:
+        if runner.run(test, out=len, clear_globs=False).attempted:  # `len` discards the output.
             progress.succeed()
         else:
             progress.skip()
