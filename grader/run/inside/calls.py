@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 
 class _Builtins(dict[str, object]):
-    """Where the call looks for a name that it has not set: Python's own, then the program's.
+    """The call's `__builtins__`: Python's own names, and behind them the program's.
 
     So it sees the program's variables as they are at that moment, and a student's `max` or `all`
     never takes the place of the real one.
@@ -81,7 +81,8 @@ class Caller:
         clock.skip_pauses(True)
         real_input, real_stdin = builtins.input, sys.stdin
         self._later_setup = self._run_until_error(self._setup)
-        self._replaced = builtins.input, (None if sys.stdin is real_stdin else sys.stdin)
+        self._setup_input = builtins.input
+        self._setup_stdin = None if sys.stdin is real_stdin else sys.stdin
         builtins.input, sys.stdin = real_input, real_stdin
         self._rewind_chance = chance.mark()
         self._screen.hide()  # Loading may print a demonstration.
@@ -89,7 +90,7 @@ class Caller:
         self._loader.load()
 
     def _take(self, order: CallOrder) -> None:
-        """Make this the call that is to be made."""
+        """Set the call to make next."""
         self._order = order
         self._steps, self._last = code_of_call(order["steps"], order["last"], order["compiled"])
 
@@ -106,10 +107,10 @@ class Caller:
         return []
 
     def _ready_for_call(self) -> None:
-        """Undo what was only for loading."""
+        """Restore the output, pauses, input, random numbers and clock after loading."""
         self._screen.show()
         clock.skip_pauses(False)
-        builtins.input, sys.stdin = self._replaced[0], self._replaced[1] or sys.stdin
+        builtins.input, sys.stdin = self._setup_input, self._setup_stdin or sys.stdin
         self._rewind_chance()  # A demonstration must not use up the call's numbers or its time.
         self._rewind_chance = chance.mark()
         clock.rewind()
@@ -125,7 +126,7 @@ class Caller:
             self._finish(report, error)
         if self._order["is_reference"] and (self._state() != state or has_drawing()):
             report["keeps state"] = "yes"
-        elif process_time() < self._order["repeat_within"] and not Keyboard.has_read:
+        elif process_time() < self._order["repeat_within"] and not Keyboard.reads:
             self._send(report)  # Now, so that nothing in the calls that follow can lose it.
             report = self._repeat(report["value"])
         self._finish(report, None)

@@ -37,9 +37,8 @@ if TYPE_CHECKING:
     from grader.run.inside.messages import BatchOrder, CallOrder, TestOrder
 
 _exit = os._exit  # The program may replace it.
-
-
-_test_runners: list[Callable[[TestOrder, str, Report, bool], NoReturn]] = []
+_ours: list[object] = []  # Keeps our modules alive, once `sys.modules` does not.
+_test_runners: list[Callable[[TestOrder, str, Report, bool], NoReturn]] = []  # See `allow_tests`.
 
 
 def allow_tests() -> None:
@@ -59,9 +58,6 @@ def prepare(clean: set[str]) -> None:
     calls.prepare()
     sys.path[0] = ""
     sys.dont_write_bytecode = True
-
-
-_ours: list[object] = []  # Keeps our modules alive, now that `sys.modules` does not.
 
 
 class Run:
@@ -146,7 +142,7 @@ class Run:
         if loading.is_notebook(path):
             cells.add_names(vars(module))
             file_name = file_name.partition(".")[0]
-        # To be called, it is imported. A module of its own that imports it must get this one.
+        # For a call, another of the program's files that imports it must get this same module.
         own_name = file_name.removesuffix(".py")
         if self._name != "__main__" and own_name not in sys.stdlib_module_names:
             sys.modules.setdefault(f"{package}.{own_name}" if package else own_name, module)
@@ -190,7 +186,7 @@ class Run:
     def _shut_down(self) -> None:
         """Do what a program can notice of the interpreter's ending, and skip the rest."""
         if "threading" in sys.modules:
-            getattr(sys.modules["threading"], "_shutdown", int)()
+            getattr(sys.modules["threading"], "_shutdown", lambda: None)()
         atexit._run_exitfuncs()
         flush([item for item in gc.get_objects() if isinstance(item, io.TextIOWrapper)])
         sys.modules.pop(self._name, None)

@@ -7,6 +7,7 @@ import os
 import sys
 
 from grader.run.inside import NEXT_STEP
+from grader.run.inside.crash import is_program_file
 from grader.run.inside.keyboard import flush
 from grader.run.inside.values.encode import encode
 
@@ -46,18 +47,13 @@ def _value_of(step: str, names: dict[str, Any]) -> object:
 
 
 def _described(value: object, names: dict[str, Any]) -> dict[str, str]:
-    """Return the fields for a step's value: itself, and how its class has it shown, if it does."""
+    """Return the fields for a step's value, with its `repr` if the program defines that."""
     if value is not None:
         names["_"] = value
     if hasattr(value, "__next__"):  # A later step may want its items.
         return {"value": encode("<an iterator>")}
     fields = {"value": encode(value)}
     code = getattr(type(value).__repr__, "__code__", None)
-    if code and _is_of_program(code.co_filename):
+    if code and is_program_file(code.co_filename, sys.path[0]):
         fields["shown"] = encode(repr(value))
     return fields
-
-
-def _is_of_program(path: str) -> bool:
-    """Return whether code with this file name is the program's own, and not a library's."""
-    return path.startswith(sys.path[0]) or not (os.path.isabs(path) or path.startswith("<"))
