@@ -106,9 +106,7 @@ def _spelling(suite: Suite, runs: list[Transcript]) -> int | None:
         if case.kind.RUNS_WHOLE_PROGRAM
     ]
     for compare in dict.fromkeys(compare for compare, _ in pairs):
-        spelling = compare.spelling_in(
-            [run for other, run in pairs if type(other) is type(compare)]
-        )
-        if spelling is not None:
+        own_runs = [run for other, run in pairs if type(other) is type(compare)]
+        if (spelling := compare.spelling_in(own_runs)) is not None:
             return spelling
     return None

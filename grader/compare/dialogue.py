@@ -24,8 +24,8 @@ def compare_apart(
     for other in _other_views(run) if verdict.findings else ():
         second = compare_answers(*take_apart(golden, other, context), context)
         verdict = min(verdict, second, key=_gravity)
-    if wording := _judge_prompts(expected, actual, context):
-        return verdict._replace(findings=(*verdict.findings, wording))
+    if of_prompts := _judge_prompts(expected, actual, context):
+        return verdict._replace(findings=(*verdict.findings, of_prompts))
     return verdict
 
 
@@ -93,8 +93,7 @@ def _other_views(run: Transcript) -> Iterator[Transcript]:
 def _why_it_waits(wrong: list[Finding], golden: Transcript, run: Transcript) -> Finding:
     """Return why a program has run out of input: the first place where the dialogue went astray."""
     asked = len(run.planned_lines)
-    causes = [finding for finding in wrong if finding.turn < asked]
-    causes = [*_asks_again(golden, run), *causes]
+    causes = [*_asks_again(golden, run), *(finding for finding in wrong if finding.turn < asked)]
     if not causes:
         return _at_end_of_turn(extra_question(run), golden, run, asked)
     first = min(causes, key=lambda finding: finding.turn)

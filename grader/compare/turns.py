@@ -34,9 +34,8 @@ def split_into_turns(golden: Transcript, run: Transcript) -> Transcript:
         rest = rest[end:]
     if not run.asked_extra:
         return run._replace(printed=(*printed, rest), typed=golden.typed[: len(printed)])
-    printed += [""] * (
-        len(golden.typed) - len(printed)
-    )  # It has read all lines, and then one more.
+    # It has read all lines, and then one more.
+    printed += [""] * (len(golden.typed) - len(printed))
     pause = _end_of_pause(rest)
     return run._replace(printed=(*printed, rest[:pause], rest[pause:]), typed=(*golden.typed, ""))
 
@@ -97,7 +96,7 @@ def _match_questions(wanted: list[Shown], found: list[Shown]) -> None:
         _take_line_as_question(found, wanted)
     elif words_in(question) and not prompt:
         _take_line_as_question(wanted, found)
-    elif prompt and question.endswith(prompt) and _count(wanted) > _count(found):
+    elif prompt and question.endswith(prompt) and _count_lines(wanted) > _count_lines(found):
         # An answer was printed without a line break, and the question follows on its line.
         answer = question.removesuffix(prompt).rstrip()
         found[-1:] = [found[-1]._replace(text=answer), found[-1]._replace(text=prompt)]
@@ -110,18 +109,17 @@ def _take_line_as_question(turn: list[Shown], other: list[Shown]) -> None:
         return
     text = turn[lines[-1]].text
     is_the_question = words.squeezed(text) == words.squeezed(other[-1].text)
-    is_spare = _count(turn) > _count(other) and text not in (row.text for row in other)
+    is_spare = _count_lines(turn) > _count_lines(other) and text not in (row.text for row in other)
     if is_the_question or (is_spare and words_in(text) and _may_be_question(text, other[-1].text)):
         del turn[lines[-1] + 1 :]
 
 
 def _may_be_question(text: str, question: str) -> bool:
-    """Return whether a line could be a question: it has no number that the other one lacks."""
-    return bool(re.search(r"[:?]$", text)) or re.findall(r"\d+", text) == re.findall(
-        r"\d+", question
-    )
+    """Return whether a line ends as a question does, or has the same numbers as `question`."""
+    has_same_numbers = re.findall(r"\d+", text) == re.findall(r"\d+", question)
+    return has_same_numbers or bool(re.search(r"[:?]$", text))
 
 
-def _count(turn: list[Shown]) -> int:
+def _count_lines(turn: list[Shown]) -> int:
     """Count the finished lines of a turn that are not blank."""
     return sum(bool(row.text) for row in turn[:-1])

@@ -68,9 +68,8 @@ class Roles(NamedTuple):
         expected = {argument.name: argument.value for argument in golden.arguments}
         for argument in run.arguments:
             if argument.name in expected:
-                yield values.wrong_arguments(
-                    call, expected[argument.name], argument.value, tolerance
-                )
+                wanted = expected[argument.name]
+                yield values.wrong_arguments(call, wanted, argument.value, tolerance)
             elif argument.change is Change.CONTENTS and argument.name not in self.free:
                 is_answer = self.all_judged or argument.name in self.answers
                 shown = brief(argument.value, argument.value.root)

@@ -13,14 +13,9 @@ _NO_GLOBALS = "Check the spelling. Variables of your main program do not exist i
 
 def explained(name: str, crash: Crash, failed: Finding) -> Finding:
     """Reword a crash that comes from how the function was called, and not from what it does."""
-    if crash.frames:
-        is_unknown_name = crash.name == "NameError"
-        return (
-            failed._replace(message=f"{failed.message} {_NO_GLOBALS}")
-            if is_unknown_name
-            else failed
-        )
-    if crash.name not in ("NameError", "AttributeError", "TypeError"):
+    if crash.frames and crash.name == "NameError":
+        return failed._replace(message=f"{failed.message} {_NO_GLOBALS}")
+    if crash.frames or crash.name not in ("NameError", "AttributeError", "TypeError"):
         return failed
     quoted = [] if crash.name == "TypeError" else re.findall(r"'(\w+)'", crash.message)[:2]
     missing = quoted[-1] if quoted else ""

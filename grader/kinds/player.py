@@ -46,8 +46,7 @@ class Player(Kind):
             return None
         from grader.kinds.player_loading import load_script
 
-        for key in entry.keys() & {"raises", "last_enter"}:
-            entry.fail(key, f"`{key}` does not go with `player`.")
+        written.refuse(("raises", "last_enter"), "player")
         forms = load_snippets(written, "call")
         if len(forms) > 1:
             entry.fail("call", "with `player`, a `call` can have one form only.")

@@ -105,7 +105,7 @@ class Game(Responder):
     def objection(self, run: Transcript, *, shows_patterns: bool) -> str:
         """Say what the script finds wrong with the program, or return ""."""
         move, message = self._last.move, self._last.message
-        subject = _subject(run)
+        subject = "At this point your program" if run.typed else "Your program"
         if self._is_too_long:
             return f"The game was still not over after {self._turns:,} lines were typed."
         if move == Move.OBJECTS:
@@ -136,8 +136,3 @@ class Game(Responder):
         for piece in re.findall(r"\x04|[^\n\x04]*\n|[^\n\x04]+", turn.sent):
             has_enter = piece.endswith("\n") or piece == END_OF_INPUT
             self._replies.append(Reply(piece.removesuffix("\n"), has_enter=has_enter))
-
-
-def _subject(run: Transcript) -> str:
-    """Return the subject of a sentence about the program at the point that the game has reached."""
-    return "At this point your program" if run.typed else "Your program"

@@ -36,7 +36,8 @@ def load_script(written: Written) -> PlayerScript:
         for other in sorted(_possible_files(trees[name], name) - files.keys()):
             if (text := written.read_if_there("player", posixpath.join(folder, other))) is not None:
                 files[other] = text
-                pending += [other] if other.endswith(".py") else []
+                if other.endswith(".py"):
+                    pending.append(other)
     function = _function_in(trees[entry])
     if not function:
         written.entry.fail("player", f"{path} must define {_FORM}.")

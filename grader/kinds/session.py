@@ -19,7 +19,7 @@ from grader.suite.case import Case, FaultIn, Kind, Written
 
 _MOST_LINES = 12  # Of the steps that a report shows.
 # A step that raises one of these is far likelier to be mistyped than to be meant.
-_SLIPS = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "EOFError")
+_LIKELY_TYPOS = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "EOFError")
 
 
 class Session(Kind):
@@ -30,7 +30,9 @@ class Session(Kind):
 
     def __init__(self, *, steps: tuple[str, ...], named_errors: tuple[str, ...] = ()) -> None:
         self.steps = steps
-        self.named_errors = named_errors  # Those of `_SLIPS` that the session's own text shows.
+        self.named_errors = (
+            named_errors  # Those of `_LIKELY_TYPOS` that the session's own text shows.
+        )
 
     @classmethod
     def load(cls, written: Written) -> Kind | None:
@@ -44,7 +46,7 @@ class Session(Kind):
             steps = steps_in(text)
         except (SyntaxError, ValueError) as error:
             written.entry.fail("session", f"`session` cannot be read: {error.args[0]}.")
-        errors = (name for name in _SLIPS if re.search(rf"(?m)^\s*{name}\b", text))
+        errors = (name for name in _LIKELY_TYPOS if re.search(rf"(?m)^\s*{name}\b", text))
         return cls(steps=steps, named_errors=tuple(errors))
 
     @property
@@ -93,7 +95,11 @@ class Session(Kind):
 
     def _as_golden(self, case: Case, step: Transcript) -> Transcript:
         """Return a right program's step as it is stored. Raise UnsoundRunError if it is no use."""
-        if step.crash and step.crash.name in _SLIPS and step.crash.name not in self.named_errors:
+        if (
+            step.crash
+            and step.crash.name in _LIKELY_TYPOS
+            and step.crash.name not in self.named_errors
+        ):
             raise UnsoundRunError(
                 f"raises {step.crash.summary} at `{step.call}`. If that is meant, write "
                 f"{step.crash.name} on the line below that step."
@@ -121,8 +127,9 @@ def _judge_step(
     name = _short(step)
     raises = Raises(golden.crash.name) if golden.crash else None
     if failed := wrong_ending(golden, run, name=name, raises=raises, limits=case.limits):
-        is_crash = failed.cause is Cause.CRASH and run.crash
-        return [explained(name, run.crash, failed) if is_crash and run.crash else failed]
+        if failed.cause is Cause.CRASH and run.crash:
+            return [explained(name, run.crash, failed)]
+        return [failed]
     findings = []
     if not golden.crash and (wrong := _wrong_value(case, name, golden, run, context)):
         findings.append(wrong._replace(topic=f"{Cause.STEP} {name.partition('(')[0]}"))
@@ -144,9 +151,8 @@ def _wrong_value(
         return case.compare.compare_value(name, expected, actual, context)
     expected = golden.arguments[0].value
     if run.arguments:
-        return case.compare.compare_value(
-            f"repr({name})", expected, run.arguments[0].value, context
-        )
+        actual = run.arguments[0].value
+        return case.compare.compare_value(f"repr({name})", expected, actual, context)
     message = f"{name} should be shown as {words.clipped(str(expected.root))}. Has it a `__repr__`?"
     return Finding(Aspect.ANSWER, Cause.STEP, message)
 

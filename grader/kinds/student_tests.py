@@ -141,9 +141,10 @@ def _tried(group: list[tuple[Case, StudentTests]], execute: Execute) -> dict[str
             whole = own.run_on(own.wrong, brief, execute)
             names &= _noticing(whole)
         noticing |= names
-        runs[case.name] = _NOTICED if names else _UNNOTICED
         if whole.stop is Stop.WALL:
             runs[case.name] = Transcript(stop=Stop.WALL)
+        else:
+            runs[case.name] = _NOTICED if names else _UNNOTICED
     fault = _fault_on_repeating(noticing, first, kind, execute) if noticing else None
     return dict.fromkeys(runs, fault) if fault else runs
 
@@ -165,7 +166,8 @@ def _fault_on_repeating(
     only = [] if "" in names else sorted(names)
     if only and fault_with(only):
         only = []  # They may need the tests before them.
-    faults = (fault_with(only) for _ in range(_REPEATS - bool(only)))
+    repeats = _REPEATS - 1 if only else _REPEATS  # Trying them alone was one.
+    faults = (fault_with(only) for _ in range(repeats))
     return next(filter(None, faults), None)
 
 

@@ -21,6 +21,8 @@ _ASKS = (
     '`if __name__ == "__main__":`.'
 )
 _ASKS_TOO_OFTEN = "Your program asks for input more often than the test has answers."
+_MISSING_NAME = r"cannot import name '(\w+)'|module '\w+' has no attribute '(\w+)'"
+_WRONG_ARGUMENTS = r"(positional|keyword)\S* argument|takes no arg"
 _NOT_RAISED = r"(\w+) not raised|DID NOT RAISE (?:<class ')?(?:[\w.]*\.)?(\w+)"
 
 
@@ -36,13 +38,10 @@ def finding_for(case: Case, run: Transcript) -> Finding:
     if unknown := re.search(r"(?m)^NameError: (.*)", shown):  # Where another error is wanted.
         run = run._replace(crash=Crash(("NameError",), unknown[1]))
     ended = wrong_ending(Transcript(), run, name=case.name, raises=None, limits=case.limits)
-    if (
-        ended
-        and run.crash
-        and (run.crash.frames or failure.is_example or not is_assertion(run.crash))
-    ):
-        finding = _crashed(run.crash, ended, failure)
-    elif ended and not run.crash:
+    crash = run.crash
+    if ended and crash and (crash.frames or failure.is_example or not is_assertion(crash)):
+        finding = _crashed(crash, ended, failure)
+    elif ended and not crash:
         return ended
     elif not run.failed_test:
         return Finding(Aspect.EVERY, Cause.EXITS, "Your program ends before the test is over.")
@@ -74,9 +73,7 @@ def _crashed(crash: Crash, finding: Finding, failure: FailedTest) -> Finding:
         return finding._replace(cause=Cause.EXITS, message=message)
     if crash.frames:
         return finding._replace(message=_with_variables(failure, finding.message))
-    if missing := re.match(
-        r"cannot import name '(\w+)'|module '\w+' has no attribute '(\w+)'", crash.message
-    ):
+    if missing := re.match(_MISSING_NAME, crash.message):
         name = missing[1] or missing[2]
         message = f"The tests need `{name}`, and your program has none. Check its name."
         return Finding(Aspect.EVERY, Cause.UNCALLABLE, message, evidence=name, topic=message)
@@ -96,9 +93,7 @@ def _has_run_out_of_answers(crash: Crash) -> bool:
 
 def _what_stops_the_test(crash: Crash) -> str:
     """Word an error that was raised in the test's own code."""
-    if crash.name == "TypeError" and re.search(
-        r"(positional|keyword)\S* argument|takes no arg", crash.message
-    ):
+    if crash.name == "TypeError" and re.search(_WRONG_ARGUMENTS, crash.message):
         return "The test passes other arguments than your program takes"
     if crash.name == "CalledProcessError":
         return "Your program ends with an error when the test runs it"
@@ -113,20 +108,17 @@ def _what_stops_the_test(crash: Crash) -> str:
 
 def _wrong_claim(failure: FailedTest) -> Finding:
     """Word an assertion that does not hold."""
-    subject, expected, actual = (
-        words.clipped(failure.subject, width=80),
-        failure.expected,
-        failure.actual,
-    )
+    subject = words.clipped(failure.subject, width=80)
+    expected, actual = failure.expected, failure.actual
     said = _first_sentences(failure.said)
     if raised := re.match(_NOT_RAISED, failure.said):
-        message = (
-            f"{_code(failure.claim)} should raise {raised[1] or raised[2]}, but raises nothing."
-        )
+        error = raised[1] or raised[2]
+        message = f"{_code(failure.claim)} should raise {error}, but raises nothing."
         return Finding(Aspect.ANSWER, Cause.NOT_RAISED, _with_variables(failure, message))
     if expected and actual and (unequal := _unequal(failure, subject, expected, actual)):
-        message = unequal[0] + (f" The test says: {said}" if said else "")
-        return Finding(Aspect.ANSWER, Cause.TEST, _with_variables(failure, message), unequal[1])
+        message, evidence = unequal
+        message += f" The test says: {said}" if said else ""
+        return Finding(Aspect.ANSWER, Cause.TEST, _with_variables(failure, message), evidence)
     if not failure.claim:
         message = f"The test says: {said}" if said else "The test fails."
         return Finding(Aspect.ANSWER, Cause.TEST, message, said[:100])

@@ -19,9 +19,8 @@ _LONGEST_RELEASE = 30_000
 
 def write(result: Result, view: View) -> str:
     """Return the content of result.json, and write the report where students will see it."""
-    maxima = _whole(
-        [skill.max_score for skill in result.skills], max(1, _rounded(result.max_score))
-    )
+    total = max(1, _rounded(result.max_score))
+    maxima = _whole([skill.max_score for skill in result.skills], total)
     scores = _scores(result, maxima)
     _write_release(f"Score: {sum(scores)} / {sum(maxima)}", text.write(result, View()))
     tests: list[dict[str, object]] = [

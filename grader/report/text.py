@@ -97,9 +97,8 @@ def _summary(result: Result) -> str:
         right = f"{passed + nearly} of {len(result.cases)} cases have the right answer."
         notes = [right, f"In {nearly} of them, the presentation differs."]
     if hidden := [c.passed or c.has_right_answer for c in result.cases if c.hidden]:
-        notes.append(
-            f"Of the hidden ones, {sum(hidden)} of {len(hidden)} {'have it' if nearly else 'pass'}."
-        )
+        verb = "have it" if nearly else "pass"
+        notes.append(f"Of the hidden ones, {sum(hidden)} of {len(hidden)} {verb}.")
     if result.withheld_cases:
         notes.append(f"Another {result.withheld_points} points rest on hidden cases.")
     if skipped := sum(case.status is Status.SKIPPED for case in result.cases):
@@ -158,11 +157,9 @@ def _how_to_see_first(shown: list[Problem], view: View) -> list[_Line]:
 def _problem(problem: Problem, *, with_hint: bool) -> list[_Line]:
     """Return what stands under a problem's heading: the input, the fault, and the hint."""
     finding = problem.finding
+    code = problem.call.splitlines()[-_MOST_INPUTS:]
     lines = [
-        *(
-            _Line(f"{_INDENT}>>> {visible(line)}")
-            for line in problem.call.splitlines()[-_MOST_INPUTS:]
-        ),
+        *(_Line(f"{_INDENT}>>> {visible(line)}") for line in code),
         *_inputs("Arguments", problem.args),
         *_inputs("Typed", problem.typed),
         *_paragraph(finding.message, _INDENT),

@@ -42,14 +42,14 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     return checks
 
 
-def _lost(case: Case, skill: Skill, findings: list[Finding]) -> Check:
+def _without_credit(case: Case, skill: Skill, findings: list[Finding]) -> Check:
     """Return a check without credit, for the first finding of substance if there is one."""
     return Check(case, skill.name, _NONE, min(findings, key=lambda f: f.is_presentation))
 
 
 def _failed(case: Case, skill: Skill, findings: list[Finding]) -> Check:
     """Return a failed check. Any number of differences in presentation cost one tenth."""
-    check = _lost(case, skill, findings)
+    check = _without_credit(case, skill, findings)
     is_strict = case.presentation is Presentation.STRICT
     if is_strict or not all(finding.is_presentation for finding in findings):
         return check
@@ -64,7 +64,7 @@ def _check_of_aspects(case: Case, skill: Skill, verdict: Verdict) -> Check:
         judges.add(Aspect.EVERY)
     if own := [finding for finding in verdict.findings if finding.aspect in judges]:
         is_about_content = all(finding.aspect in _OF_CONTENT for finding in own)
-        return _failed(case, skill, own) if is_about_content else _lost(case, skill, own)
+        return _failed(case, skill, own) if is_about_content else _without_credit(case, skill, own)
     inconclusive = not judges.isdisjoint(verdict.inconclusive)
     return Check(case, skill.name, None if unjudged else FULL, inconclusive=inconclusive)
 

@@ -47,9 +47,8 @@ def worth_of_cases(suite: Suite) -> dict[str, dict[str, float]]:
         total = sum(map(_weight, earning)) or 1
         for part in earning:
             for case in part:
-                worth[case.name][skill.name] = float(
-                    skill.points * _weight(part) / total / len(part)
-                )
+                share = skill.points * _weight(part) / total / len(part)
+                worth[case.name][skill.name] = float(share)
     return worth
 
 

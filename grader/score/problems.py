@@ -75,7 +75,8 @@ def _problem(suite: Suite, program: Program, group: list[_Sighting]) -> Problem:
     signatures = _signatures([seen for seen in group if seen.case.hidden == case.hidden])
     hint = next(filter(None, map(suite.hints.get, signatures)), None)
     # Either later cases go wrong in another way than the mistake's, or nothing is particular to it.
-    is_guess = signatures[0] not in suite.hints or all(_is_weak(seen.finding) for seen in group)
+    is_weak = all(seen.finding.cause in _WEAK_CAUSES for seen in group)
+    is_guess = signatures[0] not in suite.hints or is_weak
     case_hint = "" if finding.is_presentation else case.hint
     skills = {sighting.skill for sighting in group}
     return Problem(
@@ -92,10 +93,6 @@ def _problem(suite: Suite, program: Program, group: list[_Sighting]) -> Problem:
         hidden=case.hidden,
         whole_program=case.kind.RUNS_WHOLE_PROGRAM,
     )
-
-
-def _is_weak(finding: Finding) -> bool:
-    return finding.cause in _WEAK_CAUSES
 
 
 def _signatures(group: list[_Sighting]) -> tuple[str, ...]:

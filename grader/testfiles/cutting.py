@@ -51,12 +51,10 @@ def without_tests(text: str, first_lines: Collection[int]) -> str:
                 break
         lines[start:end] = [None] * (end - start)
     for node in ast.walk(tree):
-        if (
-            isinstance(node, ast.ClassDef | ast.FunctionDef)
-            and gone.issuperset(node.body)
-            and _is_kept(node, lines)
-        ):
-            lines[node.body[0].lineno - 1] = " " * node.body[0].col_offset + "pass"
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and gone.issuperset(node.body):
+            is_kept = lines[node.lineno - 1] is not None
+            if is_kept:
+                lines[node.body[0].lineno - 1] = " " * node.body[0].col_offset + "pass"
     return "\n".join(line for line in lines if line is not None)
 
 
@@ -76,10 +74,6 @@ def hidden_example_in(
 
 def _squeezed(text: str) -> str:
     return " ".join(text.split())
-
-
-def _is_kept(node: ast.stmt, lines: list[str | None]) -> bool:
-    return lines[node.lineno - 1] is not None
 
 
 def _used_only_by(gone: set[ast.stmt], tree: ast.Module, lines: list[str]) -> set[ast.stmt]:

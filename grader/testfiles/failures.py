@@ -23,7 +23,7 @@ _EXPECTED = r"(?i)expect|want|correct|answer|solution"
 
 
 def failure_in(
-    fields: Fields, file: TestFile, crash: Crash | None, modules: frozenset[str] = frozenset()
+    fields: Fields, file: TestFile, crash: Crash | None, modules: frozenset[str]
 ) -> FailedTest:
     """Return what the message of one failed test shows, given the program's `modules`."""
     if file.framework == "doctest":

@@ -13,8 +13,7 @@ from grader.testfiles.origins import is_blind, modules_of
 from grader.testfiles.staging import Staged
 
 IMPORT = ""  # The name of the part that stands for a failure to import the file.
-_PASSED = Value()
-_REWRITES = "lets a test pass that has to fail"
+_CANARY_PASSES = "lets a test pass that has to fail"
 
 
 def parts_of(messages: Sequence[Fields], staged: Staged) -> tuple[Transcript, ...]:
@@ -29,7 +28,7 @@ def parts_of(messages: Sequence[Fields], staged: Staged) -> tuple[Transcript, ..
     for fields in (fields for fields in messages if fields["part"] not in canaries):
         outcome = fields.get("outcome")
         if not is_honest and fields["part"] != IMPORT:
-            fields = {"tampering": _REWRITES, **fields, "outcome": "failed"}
+            fields = {"tampering": _CANARY_PASSES, **fields, "outcome": "failed"}
         # What an interrupted test has left half done must not fail another.
         is_doubtful = was_interrupted and outcome == "failed" and len(staged.order["wanted"]) > 1
         was_interrupted |= outcome in ("timeout", "open")
@@ -48,7 +47,7 @@ def _part(fields: Fields, staged: Staged) -> Transcript:
     if tampering := fields.get("tampering"):
         return run._replace(failed_test=FailedTest(tampering=tampering[:200]))
     if outcome == "passed":
-        return run._replace(value=_PASSED)
+        return run._replace(value=Value())
     if outcome == "skipped":
         return run._replace(failed_test=FailedTest(is_skipped=True))
     if outcome == "timeout":

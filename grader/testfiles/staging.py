@@ -56,9 +56,8 @@ def stage(
         file = _students_file(program, run)
         own, examples, canaries = {file.name: file.text.encode(errors="surrogateescape")}, {}, ()
     else:
-        file = (
-            request.is_hidden and provisions.hidden_tests.get(run.file)
-        ) or provisions.public_tests[run.file]
+        hidden = provisions.hidden_tests.get(run.file) if request.is_hidden else None
+        file = hidden or provisions.public_tests[run.file]
         own, examples, canaries = _instructors_files(file)
     module = file.program.removesuffix(".py")
     taken = {name.removesuffix(".py") for name in (*own, *run.subject, module)}

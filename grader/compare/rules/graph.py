@@ -24,7 +24,6 @@ class Links:
 
     def __init__(self) -> None:
         self.needs: set[Block] = set()  # The code that it uses, and that which defines it.
-        self.may_need: set[Block] = set()
         self.methods: set[str] = set()  # The attributes that it takes from unknown objects.
         self.calls: set[frozenset[Block]] = set()  # It surely calls one function of each set.
         self.may_call: set[Block] = set()

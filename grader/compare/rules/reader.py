@@ -96,9 +96,8 @@ class _Reader:
 
     def _bind(self, name: str, source: ast.AST | None, site: Site, at: tuple[int, int]) -> None:
         scope = site.scope.declared.get(name, site.scope)
-        binding = Binding(source=source, block=site.block, position=at, replaces=False)
-        if scope is site.scope:
-            binding = binding._replace(replaces=not site.is_conditional)
+        replaces = scope is site.scope and not site.is_conditional
+        binding = Binding(source=source, block=site.block, position=at, replaces=replaces)
         scope.bindings.setdefault(name, []).append(binding)
 
     def _declare(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
@@ -128,10 +127,9 @@ class _Reader:
             self._values[target] = value
         if isinstance(target, ast.Tuple | ast.List):
             values = value.elts if isinstance(value, ast.Tuple | ast.List) else []
+            is_paired = len(values) == len(target.elts)
             for at, part in enumerate(target.elts):
-                self._assign(
-                    part, values[at] if len(values) == len(target.elts) else None, statement
-                )
+                self._assign(part, values[at] if is_paired else None, statement)
 
     def _note_use(self, node: ast.AST, site: Site) -> None:
         match node:

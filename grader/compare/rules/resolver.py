@@ -31,6 +31,7 @@ from grader.compare.rules.scopes import (
 _MOST_DEPTH = 40
 _MOST_STEPS = 2_000_000
 _LONGEST_PATH = 200
+_IMPORTERS = {"builtins.__import__", "importlib.import_module"}
 
 
 class Resolver:
@@ -200,9 +201,8 @@ class Resolver:
         for base in map(self._base, getattr(body.scope.node, "bases", ())[:MOST_CHOICES]):
             found = self._union(_object(b.path) or frozenset({b}) for b in base)
             found = self.attribute(found, name)
-            if bodies(found, Sort.FUNCTION, Sort.CLASS) or any(
-                m.sort is Sort.OBJECT for m in found
-            ):
+            is_data = any(meaning.sort is Sort.OBJECT for meaning in found)
+            if is_data or bodies(found, Sort.FUNCTION, Sort.CLASS):
                 return found
             from_library |= found
         return from_library
@@ -221,10 +221,7 @@ class Resolver:
         match node.args:
             case [owner, ast.Constant(str(name)), *_] if "builtins.getattr" in paths:
                 return self.attribute(self.of(owner), name)
-            case [ast.Constant(str(name))] if paths & {
-                "builtins.__import__",
-                "importlib.import_module",
-            }:
+            case [ast.Constant(str(name))] if paths & _IMPORTERS:
                 return self._imported(name)
             case [owner] if "builtins.type" in paths:
                 classes = bodies(self.of(owner), Sort.INSTANCE)
@@ -261,5 +258,4 @@ def _object(type_name: str) -> Meanings:
 
 def _defines(module: Scope, name: str) -> bool:
     """Return whether a package's own name hides its submodule, unlike `from . import name`."""
-    aliases = (binding.source for binding in module.visible(name))
-    return any(not isinstance(alias, ast.alias) for alias in aliases)
+    return any(not isinstance(binding.source, ast.alias) for binding in module.visible(name))

@@ -73,9 +73,8 @@ def handed_over(graph: Graph, called: frozenset[str] | None, name: str) -> list[
 
 def _is_only_named(graph: Graph, mention: Mention) -> bool:
     """Return whether a mention is `m = max` and no more. A constant such as `math.pi` is used."""
-    return isinstance(mention.node, ast.Name) and (
-        mention.node.id in library.BUILTINS and graph.is_idle(mention.node)
-    )
+    node = mention.node
+    return isinstance(node, ast.Name) and node.id in library.BUILTINS and graph.is_idle(node)
 
 
 def _spelt_out(name: str) -> str:
@@ -146,9 +145,9 @@ def _is_limit(meaning: Meaning) -> bool:
 
 
 def _may_be_own_attribute(graph: Graph, blocks: set[Block], mention: Mention) -> bool:
-    if bodies(mention.meanings, Sort.FUNCTION, Sort.CLASS, Sort.INSTANCE):
-        return True
     meanings = mention.meanings
+    if bodies(meanings, Sort.FUNCTION, Sort.CLASS, Sort.INSTANCE):
+        return True
     if all(
         m.sort is Sort.METHOD and library.is_common_type(m.path.rpartition(".")[0])
         for m in meanings

@@ -29,14 +29,10 @@ def wrong_value(
     if actual.root is None:
         message += " Does it always `return` a result?"
     as_numbers = _bools_as_numbers(expected), _bools_as_numbers(actual)
-    return Finding(
-        Aspect.ANSWER,
-        Cause.VALUE,
-        message,
-        evidence=_evidence(actual, difference),
-        is_presentation=as_numbers != (expected, actual)
-        and not first_difference(*as_numbers, tolerance, any_order=any_order),
-    )
+    has_bools = as_numbers != (expected, actual)
+    only_in_bools = has_bools and not first_difference(*as_numbers, tolerance, any_order=any_order)
+    evidence = _evidence(actual, difference)
+    return Finding(Aspect.ANSWER, Cause.VALUE, message, evidence, is_presentation=only_in_bools)
 
 
 def wrong_arguments(

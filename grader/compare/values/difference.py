@@ -51,7 +51,7 @@ class Difference(NamedTuple):
         return f"{subject} {self.verb} {self.fault}"
 
 
-class Wording:
+class Explainer:
     """Puts into words the differences between two particular values."""
 
     def __init__(self, expected: Value, actual: Value) -> None:
@@ -72,16 +72,16 @@ class Wording:
         expected: Sequence[Item],
         actual: Sequence[Item],
         noun: str,
-        parts_at: int,
+        differs_at: int,
     ) -> Difference:
         """Say how many items there are, and which is the first that is missing or too many."""
         count = f"1 {noun}" if len(actual) == 1 else f"{len(actual)} {noun}s"
         if len(actual) < len(expected):
-            first = f"should be {brief(self._expected, expected[parts_at])}"
+            first = f"should be {brief(self._expected, expected[differs_at])}"
         else:
-            first = f"should not be {brief(self._actual, actual[parts_at])}"
+            first = f"should not be {brief(self._actual, actual[differs_at])}"
         return Difference(
-            place, f"{count}, not {len(expected)}. {noun.title()} {parts_at} {first}."
+            place, f"{count}, not {len(expected)}. {noun.title()} {differs_at} {first}."
         )
 
     def left_over(

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from grader.compare import words
 from grader.compare.pairing import Pairing, pair_up
 from grader.compare.tolerance import Tolerance, is_close
-from grader.compare.values.difference import Difference, Place, Wording, brief
+from grader.compare.values.difference import Difference, Place, Explainer, brief
 from grader.compare.values.sketch import Sketcher, number_in
 from grader.model.value import Item, Node, Ref, Shape, Value
 
@@ -58,11 +58,10 @@ def _are_collections_alike(one: Node, other: Node) -> bool:
 class _Walk:
     def __init__(self, expected: Value, actual: Value, tolerance: Tolerance | None) -> None:
         self._expected, self._actual, self._tolerance = expected, actual, tolerance
-        self._say = Wording(expected, actual)
+        self._say = Explainer(expected, actual)
         self._sketchers = Sketcher(expected), Sketcher(actual)
-        self._entered: dict[
-            tuple[Item, Item], None
-        ] = {}  # In order, so that a trial can be undone.
+        # An ordered set, so that a trial can be undone.
+        self._entered: dict[tuple[Item, Item], None] = {}
         self._unequal: set[tuple[Item, Item]] = set()  # What trials have found.
         self._trials = 0  # How many are under way, one inside another.
 
@@ -242,7 +241,7 @@ class _Walk:
         pairs = _worth_comparing(expected, actual)
         shorter = min(len(expected), len(actual))
         at = next((place for place, one, other in pairs if not self._same(one, other)), shorter)
-        return self._say.wrong_length(pair.place, expected, actual, noun, parts_at=at)
+        return self._say.wrong_length(pair.place, expected, actual, noun, differs_at=at)
 
 
 def _worth_comparing(

@@ -47,13 +47,9 @@ def first_mismatch(
         if step[:2] == (len(expected), len(actual)):
             return step.worst
         seen.add(step[:2])
-        stuck = max(stuck, step, key=_progress)
+        stuck = max(stuck, step, key=lambda each: each.expected)
         stack += reversed(list(_next_steps(step, expected, actual, lines, extras)))
     return _blamed(stuck, expected, actual)
-
-
-def _progress(step: _Step) -> int:
-    return step.expected
 
 
 def _blamed(stuck: _Step, expected: Sequence[Shown], actual: Sequence[Shown]) -> Mismatch:

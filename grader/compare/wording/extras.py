@@ -34,9 +34,8 @@ class Extras:
             return Likeness.SAME
         wording = self._context.wording
         is_replaced = text == wording.refusal and self._has_as_many_lines(expected[at].turn)
-        return (
-            Likeness.RESTATED if is_replaced or text in wording.optional_lines else Likeness.OTHER
-        )
+        is_optional = text in wording.optional_lines
+        return Likeness.RESTATED if is_replaced or is_optional else Likeness.OTHER
 
     def added(self, actual: Sequence[Shown], at: int) -> Likeness:
         """Judge that the student's run has the line `actual[at]` besides."""

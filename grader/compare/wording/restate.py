@@ -124,7 +124,7 @@ class LineJudge:
             return not family.is_padded  # A label before a bare answer.
         if name.startswith(HEAD) and family.words and _has_other_label(family, needs, has):
             return True
-        if line.has_computed_words and (not family.words or self._is_about(needs, has)):
+        if line.has_computed_words and (not family.words or self._may_be_input(needs, has)):
             return False
         if not name:
             return _is_same_separator(family, needs, has)
@@ -132,7 +132,7 @@ class LineJudge:
             return False  # A list must not end in its separator.
         return name in family.fixed_gaps
 
-    def _is_about(self, needs: str, has: str) -> bool:
+    def _may_be_input(self, needs: str, has: str) -> bool:
         """Return whether what differs in a gap beside computed words may come from the input."""
         marks = set(marks_in(needs)) ^ set(marks_in(has))
         if any(needs.strip() in literal for literal in self._context.wording.literals):
