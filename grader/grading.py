@@ -1,4 +1,4 @@
-"""The one way through: run a program, compare what it did, and score it.
+"""Grades a program: runs it, compares what it did, and scores it.
 
 A single submission, a class, the self-check, the pytest plugin and every platform call `grade`.
 """
@@ -75,7 +75,7 @@ def run_program(runner: Runner, suite: Suite, sandbox: Sandbox, jobs: int = 1) -
 def _followed_up(
     runner: Runner, sandbox: Sandbox, suite: Suite, runs: dict[str, Transcript], *, is_hidden: bool
 ) -> dict[str, Transcript]:
-    """Return the hidden or the public runs, after each kind has added to them in view of all."""
+    """Return the hidden or the public runs, after `Kind.follow_up` has seen all runs so far."""
 
     def execute(request: Request) -> Transcript:
         return runner.run(sandbox, request._replace(is_hidden=is_hidden))

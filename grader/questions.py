@@ -32,7 +32,7 @@ def grade_questions(
     first = found[0].root + found[0].entry if found else submission.entry
     stray = _stray_work(submission, answers, suite)
     results = [
-        _with_doubt(grade_one(answer, question), answer, question, stray)
+        _flag_if_untouched(grade_one(answer, question), answer, question, stray)
         if isinstance(answer, Program)
         else _unanswered(question, str(answer), needs_review=bool(stray))
         for question, answer in answers
@@ -88,8 +88,10 @@ def _own_files(answer: Program, question: Suite) -> list[bytes]:
     return [t for n, t in answer.files.items() if n == answer.entry or n in question.starter.files]
 
 
-def _with_doubt(result: Result, answer: Program, question: Suite, stray: list[str]) -> Result:
-    """Return a result that is listed for review if it is the starter's, beside other work."""
+def _flag_if_untouched(
+    result: Result, answer: Program, question: Suite, stray: list[str]
+) -> Result:
+    """Mark a result for review if the answer is the untouched starter, and other work is stray."""
     if not stray or any(is_work(content, question) for content in _own_files(answer, question)):
         return result
     reason = f"{question.entry} is as it was handed out, and {stray[0]} belongs to no question."

@@ -56,7 +56,7 @@ def _without_lucky_roundings(verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def _contexts(program: Program, suite: Suite, runs: list[Transcript]) -> list[Context]:
-    """Return for each case what those of its subject show together.
+    """Return each case's context, which is learnt from all the cases with its `subject`.
 
     A public case is not judged by hidden runs, so that it gets the same verdict in the kit.
     """

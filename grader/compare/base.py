@@ -14,7 +14,7 @@ from grader.model.value import Value
 from grader.model.verdict import Aspect, Cause, Finding, Presentation, Verdict
 from grader.shapes import Entry, Keys
 
-# What does the comparing is imported when first needed, for a right run needs none of it.
+# The modules that compare are imported when first needed, for a right run needs none of them.
 if TYPE_CHECKING:
     from grader.compare.tolerance import Tolerance
     from grader.compare.turns import Side
@@ -120,7 +120,7 @@ class Comparison(Configured, ABC):
     # Preparing, when the exercise is built.
 
     def learn(self, goldens: Sequence[Transcript]) -> Comparison:
-        """Return it with what it can learn from the golden runs of all the cases that use it."""
+        """Return a copy that has learnt from the golden runs of all the cases that use it."""
         return self
 
     def why_not_comparable(self, value: Value) -> str:
@@ -144,7 +144,7 @@ class Comparison(Configured, ABC):
         return None
 
     def for_one_case(self) -> Comparison:
-        """Return it as it must be to judge one case without the evidence of the others."""
+        """Return a copy that can judge one case without the evidence of the others."""
         return self
 
     def picture(self, golden: Transcript) -> str:

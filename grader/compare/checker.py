@@ -69,7 +69,7 @@ class Checker(Comparison):
         return self._consult(as_python(expected), as_python(actual), context)
 
     def why_not_comparable(self, value: Value) -> str:
-        """Nothing is beyond a checker: it gets what is not plain data as text."""
+        """Accept every value: a checker gets what is not plain data as text."""
         return ""
 
     def _consult(self, expected: object, actual: object, context: Context) -> Finding | None:

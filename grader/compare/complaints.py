@@ -11,7 +11,10 @@ from grader.model.verdict import Aspect, Cause, Finding
 
 
 def wrong_complaint(golden: Transcript, run: Transcript, wording: Wording) -> Finding | None:
-    """Find another of the reference's complaints, which is wrong, or other words, which are not."""
+    """Compare the error message with which a run gives up with the golden run's.
+
+    One that reads like another of the reference's messages is wrong. Any other is presentation.
+    """
     expected = words_in(golden.stderr.casefold())
     said = run.stderr.strip() or words.last_line(run.printed[-1])
     is_as_given = words.squeezed(golden.stderr) in words.squeezed(run.stderr + run.output)

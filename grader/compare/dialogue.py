@@ -74,8 +74,8 @@ def _is_question(golden: Transcript, turn: int) -> bool:
 
 
 def _other_views(run: Transcript) -> Iterator[Transcript]:
-    """Yield the run as a person might also take it."""
-    if run.stderr and not shows_crash(run):  # Its last words went to the other stream.
+    """Yield variants of a run to judge too: with its stderr as output, or less a closing pause."""
+    if run.stderr and not shows_crash(run):  # It may have printed its last lines there.
         yield run._replace(printed=(*run.printed[:-1], run.printed[-1] + run.stderr), stderr="")
     if not run.asked_extra:
         return

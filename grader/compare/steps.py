@@ -15,7 +15,7 @@ def as_typed(code: str) -> list[str]:
 def shown_step(step: Transcript) -> list[str]:
     """Return a step of a session: what is typed, what it prints, and its value or its error."""
     lines = [*as_typed(step.call), *plain_lines(step.output)]
-    if step.arguments:  # Its own `repr`.
+    if step.arguments:  # In a step, this holds the object's own `repr`.
         lines += str(step.arguments[0].value.root).splitlines()
     elif step.value and step.value.root is not None:
         lines.append(show(step.value, step.value.root))

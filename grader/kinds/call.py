@@ -19,7 +19,7 @@ from grader.shapes import TEXT, TEXTS
 from grader.suite.case import Case, FaultIn, Kind, Written
 from grader.suite.judging import judge
 
-_REPEAT_WITHIN = 0.1  # Of its CPU limit. A slower call is not made twice, or it might not finish.
+_REPEAT_WITHIN = 0.1  # A share of the CPU limit. A slower call might not finish a second time.
 _MORE_LINES = (Cause.PRINTS, Cause.EXTRA_LINE, Cause.WRONG_LINE)
 _KEPT_STATE = (
     "It keeps something from the earlier call: look for a list or a counter outside the function, "
@@ -123,7 +123,7 @@ class Call(Kind):
         return len(self.forms) == 1
 
     def judge_ending(self, case: Case, golden: Transcript, run: Transcript) -> Finding | None:
-        """As for any case, except that a call which exits, with any status, has not returned."""
+        """Judge how the run ended. A call that exits, with any status, has not returned."""
         failed = super().judge_ending(case, golden, run)
         if failed and failed.cause is Cause.CRASH and run.crash:
             return explained(case.name, run.crash, failed)
@@ -264,7 +264,7 @@ def _wrong_second_call(case: Case, run: Transcript, context: Context) -> Finding
 
 
 def _judge_printed(case: Case, golden: Transcript, run: Transcript, context: Context) -> Verdict:
-    """Judge what a call printed. Beside an answer of another sort, more lines are presentation."""
+    """Judge what a call printed. If printing is not its answer, extra lines are presentation."""
     verdict = case.compare.judge_printed(case.name, golden, run, context)
     has_other_answer = golden.crash or golden.arguments or golden.files or golden.value != Value()
     lines = iter(words.plain_lines(run.output))

@@ -22,12 +22,12 @@ Add one of these lines to the case, to its group or at the top:
 
 
 class Roles(NamedTuple):
-    """What one function's arguments are to the exercise, by their names."""
+    """The names of a function's arguments whose changes are its answer, and those that are free."""
 
     all_judged: bool = False  # The author has said that all are part of the answer.
     answers: tuple[str, ...] = ()
     free: tuple[str, ...] = ()
-    never_returns: bool = False  # Nor does the reference return anything, in any case.
+    never_returns: bool = False  # The reference returns None in every case.
 
     def learnt_from(self, goldens: Sequence[Transcript]) -> "Roles":
         """Return the roles that the reference's runs of the function show."""

@@ -1,4 +1,4 @@
-"""Words the crashes of code that calls into a program."""
+"""Explains the crashes of code that calls into a program."""
 
 from __future__ import annotations
 

@@ -194,7 +194,7 @@ def _what_the_reference_prints(golden: Transcript, run: Transcript) -> str:
 
 
 def _without_last_ends(run: Transcript) -> Transcript:
-    """Return a run without the ends of input that close it, which a golden run counts otherwise."""
+    """Return a run without its last Ctrl-Ds, which mean something else in a golden run."""
     while run.typed[-1:] == (END_OF_INPUT,):
         printed = (*run.printed[:-2], "".join(run.printed[-2:]))
         run = run._replace(printed=printed, typed=run.typed[:-1])

@@ -32,13 +32,13 @@ _NO_NUMBER = (
 _NO_SUCH_FILE = " (it has only those files beside it whose whole names are strings in its code)"
 
 
-class _Line:
-    """The line to the grader, which also holds the script to its time."""
+class _Channel:
+    """The pipes to the grader. It also enforces the script's time limit."""
 
     def __init__(self) -> None:
         self._in, self._out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         nothing = os.open(os.devnull, os.O_RDWR)
-        for descriptor in (0, 1):  # What a script prints or reads must not get onto the line.
+        for descriptor in (0, 1):  # What a script prints or reads must not get into the pipes.
             os.dup2(nothing, descriptor)
         self._seconds_left = self._started = 0.0
 
@@ -73,18 +73,18 @@ class _Line:
 
 
 def serve() -> None:
-    """Play games until the grader closes the line, each in a new process and folder."""
-    line = _Line()
-    while order := line.receive():
+    """Play games until the grader closes the channel, each in a new process and folder."""
+    channel = _Channel()
+    while order := channel.receive():
         with tempfile.TemporaryDirectory(prefix="player-", ignore_cleanup_errors=True) as folder:
             if not hasattr(os, "fork") or not (child := os.fork()):
-                line.finish(_game(line, os.path.realpath(folder), *order))
+                channel.finish(_game(channel, os.path.realpath(folder), *order))
             elif os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != _ANSWERED:
-                return  # The grader learns of the game's death from the closed line.
+                return  # The grader learns of the game's death from the closed channel.
 
 
 def _game(
-    line: _Line,
+    channel: _Channel,
     folder: str,
     entry: str,
     function: str,
@@ -97,12 +97,12 @@ def _game(
     for name, text in files.items():
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
         Path(folder, name).write_bytes(text.encode(errors="surrogateescape"))
-    program = Program(line.exchange)
+    program = Program(channel.exchange)
     os.chdir(folder)
     sys.path.insert(0, folder)
     sys.dont_write_bytecode = True
     random.seed(f"player {seed}")  # Not the program's own seed, or it could draw the secret too.
-    line.start_clock(seconds)
+    channel.start_clock(seconds)
     try:
         play = runpy.run_path(os.path.join(folder, entry), run_name="player")[function]
         turn = _call(play, program, values, f"`{function}` in {entry}")

@@ -6,7 +6,7 @@ from grader.model.frozen import FrozenMap, StrEnum
 
 
 class PlayerScript(NamedTuple):
-    """It carries all of its files, so that a kit, an export or a cluster needs no others."""
+    """A player's script with all its files, so that a kit, export or cluster needs no others."""
 
     path: str  # As the exercise file has it.
     entry: str

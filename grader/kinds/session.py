@@ -104,7 +104,7 @@ class Session(Kind):
                 f"raises {step.crash.summary} at `{step.call}`. If that is meant, write "
                 f"{step.crash.name} on the line below that step."
             )
-        if step.arguments:  # The prompt shows an object as its class says.
+        if step.arguments:  # It holds the object's own `repr`, which is what the prompt shows.
             return step._replace(value=None)
         if step.value and (fault := case.compare.why_not_comparable(step.value)):
             raise UnsoundRunError(f"gives at `{step.call}` {fault}")

@@ -19,13 +19,13 @@ Files = FrozenMap[str, bytes]
 
 _NO_FILES: Files = FrozenMap()
 _NOTICED, _UNNOTICED = Transcript(value=Value()), Transcript()
-_PATIENCE = 10  # With a wrong program, in times what all the tests take with a right one.
+_PATIENCE = 10  # The tests get this many times as long with a wrong program as with a right one.
 _LEAST_SECONDS = 0.25
 _REPEATS = 4  # More runs on a right program, of the tests that have noticed something.
 
 
 class StudentTests(Kind):
-    """The tests share a process with the solution. So no text from a run is ever passed on."""
+    """Runs a student's tests. They share a process with the solution, so no output is passed on."""
 
     NAME = "mistake to notice"
     KEYS = {"student_tests": (TEXT, "Your own tests, under the name that students give theirs.")}
@@ -122,7 +122,7 @@ def failures_in(whole: Transcript) -> list[Transcript]:
 
 
 def _tried(group: list[tuple[Case, StudentTests]], execute: Execute) -> dict[str, Transcript]:
-    """Return the run of each case. One that the machine has held up has the stop WALL."""
+    """Return each case's run. Its `stop` is WALL where the machine has held it up."""
     first, kind = group[0]
     seconds = 0.0
     for right in kind.right:
@@ -137,7 +137,7 @@ def _tried(group: list[tuple[Case, StudentTests]], execute: Execute) -> dict[str
         brief = case._replace(limits=case.limits._replace(cpu=cpu))
         whole = own.run_on(own.wrong, brief, execute)
         if (names := _noticing(whole)) and whole.stop is not Stop.WALL:
-            # The same again, and not by chance. A mistake may show only after the earlier tests.
+            # Repeat all, to rule out chance. A mistake may show only after the earlier tests.
             whole = own.run_on(own.wrong, brief, execute)
             names &= _noticing(whole)
         noticing |= names

@@ -1,4 +1,4 @@
-"""A test: one of those in the instructor's pytest, unittest or doctest file must pass."""
+"""A test: one of those in the instructor's pytest, unittest, doctest or JUnit file must pass."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def _request(cases: dict[str, Case]) -> Request:
 
 
 def _settled(whole: Transcript, names: list[str]) -> dict[str, Transcript]:
-    """Return the runs that a process has settled. If the file does not import, that is all."""
+    """Return the runs of the tests that a process has decided. A failed import fails them all."""
     parts: dict[str, Transcript] = {part.call: part for part in whole.parts}
     failed_import = parts.get("")
     if failed_import and failed_import.value:

@@ -92,7 +92,7 @@ def _has_run_out_of_answers(crash: Crash) -> bool:
 
 
 def _what_stops_the_test(crash: Crash) -> str:
-    """Word an error that was raised in the test's own code."""
+    """Describe an error that was raised in the test's own code."""
     if crash.name == "TypeError" and re.search(_WRONG_ARGUMENTS, crash.message):
         return "The test passes other arguments than your program takes"
     if crash.name == "CalledProcessError":
@@ -107,7 +107,7 @@ def _what_stops_the_test(crash: Crash) -> str:
 
 
 def _wrong_claim(failure: FailedTest) -> Finding:
-    """Word an assertion that does not hold."""
+    """Describe an assertion that does not hold."""
     subject = words.clipped(failure.subject, width=80)
     expected, actual = failure.expected, failure.actual
     said = _first_sentences(failure.said)
@@ -145,7 +145,7 @@ def _unequal(
 
 
 def _wrong_example(failure: FailedTest) -> Finding:
-    """Word a doctest example that shows something else."""
+    """Describe a doctest example that shows something else."""
     wanted, found = (_shown(str(v.root) if v else "") for v in (failure.expected, failure.actual))
     subject = words.clipped(failure.subject.partition("\n")[0], width=80)
     if len(wanted) == len(found) == 1:

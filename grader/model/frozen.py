@@ -25,7 +25,7 @@ class FrozenMap(Mapping[Key, Item]):
     def __len__(self) -> int:
         return len(self._pairs)
 
-    # These three are inherited too, but several times as slow.
+    # The inherited versions of these three are several times as slow.
     def items(self) -> ItemsView[Key, Item]:
         return self._pairs.items()
 

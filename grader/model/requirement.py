@@ -21,7 +21,7 @@ class Requirement(NamedTuple):
         return self.name + extras + ",".join(self.bounds)
 
     def accepts(self, version: str) -> bool:
-        """Return whether a version is within the bounds. One that cannot be read is."""
+        """Return whether a version is within the bounds. An unreadable one is accepted."""
         installed = _version(version.partition("+")[0])
         return not installed or all(_is_within(installed, bound) for bound in self.bounds)
 

@@ -47,7 +47,7 @@ class Crash(NamedTuple):
 
     classes: tuple[str, ...]  # The names of the exception's class, then of its bases.
     message: str
-    frames: tuple[Frame, ...] = ()  # None if it was raised by the case's own code.
+    frames: tuple[Frame, ...] = ()  # Empty if it was raised by the case's own code.
     denial: Denial | None = None  # Set where the sandbox was the cause.
     is_early: bool = False  # It came before the code that the case is about had started.
     call_line: int = 0  # How far that code had got.
@@ -132,7 +132,7 @@ class Transcript(NamedTuple):
     stop: Stop | None = None
     loop: Loop | None = None  # Where a Python program was computing when it was stopped.
     is_endless: bool = False  # That loop came back to the very same state, so it was stopped.
-    was_asleep: bool = False  # Of a run that was cut.
+    was_asleep: bool = False  # It was sleeping when `Stop.CUT` ended it.
     exit_status: int = 0
     crash: Crash | None = None
     stderr: str = ""

@@ -53,7 +53,7 @@ class Presentation(StrEnum):
 
     TENTH = "tenth"
     FREE = "free"
-    STRICT = "strict"  # The case.
+    STRICT = "strict"  # It costs the whole case.
 
 
 class Cause(StrEnum):
@@ -86,10 +86,10 @@ class Cause(StrEnum):
     SECOND_CALL = "second call"
     FILE = "file"
     STEP = "step"  # Of a session.
-    TEST = "test"  # One of the instructor's fails.
+    TEST = "test"  # One of the instructor's tests fails.
     TAMPERING = "tampering"
-    WRONG_TEST = "wrong test"  # One of the student's fails a right program.
-    UNNOTICED = "unnoticed"  # The student's pass a wrong one.
+    WRONG_TEST = "wrong test"  # One of the student's tests fails a right program.
+    UNNOTICED = "unnoticed"  # The student's tests pass a wrong program.
     # The rest.
     RULE = "rule"
     NO_FILE = "no file"  # A question's program was not handed in.
@@ -120,7 +120,7 @@ class Finding(NamedTuple):
 
     @property
     def group(self) -> str:
-        """Equal for findings that are one problem, and so are reported once."""
+        """A key that is equal for findings which are one problem, and so are reported once."""
         return self.topic or str(self.cause)
 
     @property
@@ -138,7 +138,7 @@ class Verdict(NamedTuple):
     distance: int = 0  # How much differs, for choosing among readings.
 
     def plus(self, other: "Verdict") -> "Verdict":
-        """Return it with the findings and the distance of a verdict on another part of the run."""
+        """Return a copy with the findings and distance of another part of the run added."""
         return self._replace(
             findings=self.findings + other.findings, distance=self.distance + other.distance
         )

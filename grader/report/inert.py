@@ -1,4 +1,4 @@
-"""Keeps students' text as text, wherever a report ends up."""
+"""Escapes students' text, so that no terminal or CI log takes it for a command."""
 
 from __future__ import annotations
 

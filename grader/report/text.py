@@ -1,4 +1,4 @@
-"""The readable report: the score by skill, then each cause once."""
+"""The readable report: the score by skill, then each problem once."""
 
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def write(result: Result, view: View) -> str:
 
 
 def scores(result: Result, view: View) -> str:
-    """Return the start of the report, which no search can change."""
+    """Return the start of the report, which the search for advice cannot change."""
     return "".join(_rendered(line, view) for line in _scores(result))
 
 

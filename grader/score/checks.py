@@ -8,7 +8,8 @@ from grader.suite.case import Case
 
 FULL, _PRESENTED_OTHERWISE, _NONE = 10, 9, 0  # Credit is counted in tenths.
 _FAULTLESS = Verdict()
-_OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)  # A skill that judges another is about presentation.
+# A skill that judges any other aspect is about presentation, so a fault in that costs it all.
+_OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)
 
 
 class Check(NamedTuple):
@@ -23,7 +24,9 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     """Return a check for each skill of each case."""
     skills = {skill.name: skill for skill in suite.skills}
     checks = []
-    paid_for: set[str] = set()  # The groups of findings that cost points once, and have.
+    paid_for: set[str] = (
+        set()
+    )  # The groups of findings that cost points only once, and already did.
     for case, verdict in zip(suite.cases, verdicts, strict=True):
         if verdict == _FAULTLESS:  # As most are.
             checks += [Check(case, name, FULL) for name in case.scoring.skills]

@@ -52,7 +52,7 @@ def problems_of(
 
 
 def _group(finding: Finding) -> str:
-    """Return a name that is equal for one problem. All presentation is one."""
+    """Return a key that is equal within one problem. All faults in presentation make one."""
     return "presentation" if finding.is_presentation else finding.group
 
 

@@ -107,7 +107,7 @@ class Suite(NamedTuple):
         return any(words == content.split() for content in self.starter.files.values())
 
     def reading_in(self, names: str) -> int:
-        """Return the place of its reading, given `Result.reading`, which may name several."""
+        """Return the index of its reading, given `Result.reading`, which may name several."""
         chosen = (names, *names.split("; "))
         return next((at for at, name in enumerate(self.readings) if name and name in chosen), 0)
 

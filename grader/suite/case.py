@@ -108,7 +108,7 @@ class Kind(Configured, ABC):
         return {}
 
     def with_code(self, code: str) -> "Kind | None":
-        """Return it with `code` slightly changed, for the audit, or None if that cannot be."""
+        """Return a copy with the audit's slightly changed `code`, or None if it cannot have one."""
         return None
 
     # Building.
@@ -118,7 +118,7 @@ class Kind(Configured, ABC):
         return None
 
     def accept(self, case: "Case", run: Transcript) -> list[Transcript]:
-        """Return as `record` does, given a right program's run from `run_together`."""
+        """Return the golden runs, as `record` does, for a right program's `run_together`."""
         return [run]
 
     def record(self, case: "Case", execute: Execute, fault_in: FaultIn) -> list[Transcript]:
@@ -158,14 +158,14 @@ class Kind(Configured, ABC):
         return {}
 
     def is_last_run(self, case: "Case", run: Transcript) -> bool:
-        """Return whether `run` would ask for no more, after this wrong outcome of that request."""
+        """Return whether a wrong outcome of `batch_request` is final, with no more to try."""
         return True
 
     @classmethod
     def follow_up(
         cls, cases: Sequence["Case"], runs: Sequence[Transcript], execute: Execute, context: Context
     ) -> Sequence[Transcript]:
-        """Return the runs of all the cases of this kind, after any that depend on the others."""
+        """Return the runs of this kind's cases, with any further tries that they call for."""
         return runs
 
     def is_plainly_right(self, run: Transcript, golden: Transcript) -> bool:
@@ -216,7 +216,7 @@ class Case(NamedTuple):
 
     @property
     def subject(self) -> str:
-        """Equal for the cases whose golden runs are learnt from together."""
+        """A key that is equal for the cases whose golden runs are learnt from together."""
         return f"{self.question} {self.kind.NAME} {self.kind.subject}"
 
     @property

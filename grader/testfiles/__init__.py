@@ -1,1 +1,1 @@
-"""Reads, cuts and stages files of pytest, unittest and doctest tests. Nothing runs here."""
+"""Reads, cuts and stages files of pytest, unittest, doctest and JUnit tests. Nothing runs here."""

@@ -1,4 +1,4 @@
-"""Works out from a test's source what it was claiming when it failed, and of what."""
+"""Works out from a test's source what it asserted when it failed, and on what values."""
 
 from __future__ import annotations
 
@@ -130,7 +130,7 @@ def _with_operands(
 ) -> FailedTest:
     """Add the operand that comes from the program, and the other if the two should be equal.
 
-    Where either of two such could be the program's, there is no `subject`.
+    Where either of the two could be the program's, there is no `subject`.
     """
     call = statement.value if isinstance(statement, ast.Expr) else None
     method = failure.claim.partition("(")[0] if call else ""

@@ -1,4 +1,4 @@
-"""Works out from a JUnit test's source and JUnit's words what it was claiming, and of what."""
+"""Works out from a JUnit test's source and JUnit's message what it asserted, and on what values."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def failure_in(fields: Fields, text: str, lines: list[int], *, is_assertion: boo
 def _not_equal(
     failure: FailedTest, fields: Fields, arguments: list[str], unequal: re.Match[str]
 ) -> FailedTest:
-    """Word an `assertEquals`, whichever way round its operands are written."""
+    """Describe a failed `assertEquals`, whichever way round its operands are written."""
     own_words = unequal[1].strip()
     has_message_first = own_words and " ==> " not in unequal[0] and len(arguments) > 2  # JUnit 4.
     codes = arguments[1:3] if has_message_first else arguments[:2]

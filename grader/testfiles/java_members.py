@@ -74,7 +74,7 @@ def body_of(member: Member, text: str) -> str:
 
 
 def with_only(text: str, shown: Collection[str], others: Collection[str]) -> str:
-    """Return a file with the tests that are `shown`, without the `others` and any that are off."""
+    """Return a file with the tests that are `shown`, without the `others` or any disabled ones."""
     kept = {name.partition("[")[0].rpartition("::")[2] for name in shown}
     gone = {member for name in others if (member := method_of(name, text))}
     gone |= {member for member in members(text) if member.is_test and member.path[-1] not in kept}

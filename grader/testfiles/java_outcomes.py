@@ -14,7 +14,7 @@ from grader.testfiles.java_failures import failure_in
 
 
 def messages_in(output: str, seal: str) -> list[Fields]:
-    """Return the sealed messages. Whatever else has reached the output is the program's."""
+    """Return the messages that start with the secret `seal`. Any other output is the program's."""
     messages = []
     for text in re.findall(seal + r"((?:[A-Za-z0-9+/=]{4})*)\.", output):
         words = iter(base64.b64decode(text).decode(errors="replace").split("\0"))

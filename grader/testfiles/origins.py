@@ -127,7 +127,7 @@ def _used_in(code: ast.AST) -> set[str]:
 
 
 def _spread(known: set[str], assignments: list[tuple[set[str], set[str]]]) -> set[str]:
-    """Return some names, along with all that are set from them."""
+    """Return the `known` names, along with all that are set from them, directly or not."""
     while more := {n for used, names in assignments if used & known for n in names} - known:
         known = known | more
     return known

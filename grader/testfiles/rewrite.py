@@ -1,4 +1,4 @@
-"""Rewrites a test file so that it hands over what it asserts on, and has two tests that must fail.
+"""Rewrites a test file to report the operands of each assertion, and adds two canaries to it.
 
 Every line keeps its number.
 """

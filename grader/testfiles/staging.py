@@ -1,4 +1,4 @@
-"""Lays out one run of tests: the files in its folder, its order and its limits."""
+"""Lays out one run of tests: the files in its folder, its `TestOrder` and its limits."""
 
 from __future__ import annotations
 

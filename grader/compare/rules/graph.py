@@ -20,7 +20,7 @@ _MOST_LINKS = 400_000  # Bounds the work on a hostile file.
 
 
 class Links:
-    """What one block does with others."""
+    """The other blocks that one block needs or calls."""
 
     def __init__(self) -> None:
         self.needs: set[Block] = set()  # The code that it uses, and that which defines it.

@@ -14,7 +14,7 @@ from grader.compare.tree.verdict import compare_drawings, wrong_other_lines
 from grader.model.transcript import END_OF_INPUT, Transcript
 from grader.model.verdict import Aspect, Cause, Finding, Status, Verdict
 
-_GLANCE = 2000  # Characters that usually settle it, however large the tree.
+_GLANCE = 2000  # Characters that usually show whether there is a tree, however large.
 
 
 def has_tree(text: str, options: TreeOptions) -> bool:

@@ -18,7 +18,7 @@ def wrong_layout(tree: Drawing, style: TreeStyle, *, is_whole: bool = True) -> F
 
 
 def blemish(match: Match) -> Finding | None:
-    """Find what is wrong with the printing even though each node stands in its place."""
+    """Find a tree that is printed twice, a miswritten node or a stray line."""
     return _printed_again(match) or _wrong_punctuation(match) or _stray_line(match)
 
 

@@ -10,7 +10,7 @@ from grader.compare.values.walk import first_difference
 from grader.model.value import Node, Shape, Value
 from grader.model.verdict import Aspect, Cause, Finding
 
-_PLAIN_TO_SEE = (Shape.SEQUENCE, Shape.SET)  # If short, these need no word on the place.
+_PLAIN_TO_SEE = (Shape.SEQUENCE, Shape.SET)  # If short, no message says where they differ.
 
 
 def wrong_value(
@@ -21,7 +21,7 @@ def wrong_value(
     *,
     any_order: bool = False,
 ) -> Finding | None:
-    """Compare what the call `name` returned. With `any_order`, its items may come in any."""
+    """Compare what the call `name` returned. With `any_order`, its items' order is free."""
     difference = first_difference(expected, actual, tolerance, any_order=any_order)
     if not difference:
         return None

@@ -118,7 +118,7 @@ def brief(value: Value, item: Item) -> str:
 
 
 def contrast(expected: str, actual: str) -> str:
-    """Return "ACTUAL, where EXPECTED is right.", each cut around the place where they part."""
+    """Return "ACTUAL, where EXPECTED is right.", each clipped around their first difference."""
     at = words.first_difference(expected, actual)
     text = f"{words.clipped(actual, at)}, where {words.clipped(expected, at)} is right."
     if (expected + actual).isascii():

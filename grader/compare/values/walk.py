@@ -15,7 +15,7 @@ from typing import NamedTuple
 from grader.compare import words
 from grader.compare.pairing import Pairing, pair_up
 from grader.compare.tolerance import Tolerance, is_close
-from grader.compare.values.difference import Difference, Place, Explainer, brief
+from grader.compare.values.difference import Difference, Explainer, Place, brief
 from grader.compare.values.sketch import Sketcher, number_in
 from grader.model.value import Item, Node, Ref, Shape, Value
 

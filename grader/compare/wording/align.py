@@ -26,7 +26,8 @@ class _Step(NamedTuple):
     expected: int  # How many lines of each are dealt with.
     actual: int
     worst: Mismatch | None = None  # The first of the worst differences that were passed over.
-    # With both, any of several lines could be the answer, and picking the right one is a guess.
+    # A path with both a reworded line and an added value is given up: any of several lines
+    # could be the answer, and picking the right one would be a guess.
     has_own_label: bool = False
     has_stray_value: bool = False
 

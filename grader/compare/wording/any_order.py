@@ -12,14 +12,14 @@ from grader.compare.wording.extras import Extras
 from grader.compare.wording.line import TOKEN
 from grader.compare.wording.restate import Likeness, LineJudge
 
-_MOST_LINES = 2000  # That differ. Beyond this, the search for their partners is too slow.
+_MOST_LINES = 2000  # With more lines that differ, the search for their partners is too slow.
 _MOST_TRIES = 20  # For each line.
 
 
 def likeness_in_any_order(
     expected: Side, actual: Side, context: Context, tolerance: Tolerance | None
 ) -> Likeness:
-    """Return the worst difference between two runs' answers. Blank lines are none."""
+    """Return the worst difference between two runs' answers. Blank lines do not count."""
     lines = LineJudge(context, tolerance)
     extras = Extras(expected.run, actual.run, lines, context)
     wanted, found = _only_in(expected, actual), _only_in(actual, expected)

@@ -115,7 +115,7 @@ def _neighbour(rows: Sequence[Shown], at: int, step: int) -> str:
 
 
 def _messages_on_stderr(golden: Transcript, run: Transcript) -> set[str]:
-    """Return the golden lines that the run sent to the other stream.
+    """Return the golden lines that the run sent to standard error.
 
     It must have sent nothing else there, or it could list every answer and have one picked out.
     """

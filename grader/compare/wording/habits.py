@@ -12,7 +12,7 @@ from grader.model.transcript import Transcript
 
 
 class Habits:
-    """Works these out when first asked, for most programs differ in nothing or in substance."""
+    """A submission's fixed text. It is worked out lazily, for most verdicts do not need it."""
 
     def __init__(self, program: Program | None = None, runs: Sequence[Transcript] = ()) -> None:
         self._program, self._runs = program, runs

@@ -23,7 +23,7 @@ from grader.compare.wording.vocabulary import REFUSALS
 from grader.model.frozen import FrozenMap
 from grader.model.transcript import Transcript
 
-_LINES_AT_EACH_END = 100  # Of a long output. A line of a family that is not seen must be exact.
+_LINES_AT_EACH_END = 100  # Only these are learnt from. Lines of other families must be exact.
 _LONGEST_LINE = 1000
 
 
@@ -58,7 +58,7 @@ def learn(literals: Sequence[str], goldens: Sequence[tuple[str, Transcript]]) ->
 
 
 def literals_shown(literals: Iterable[str], goldens: Iterable[Transcript]) -> list[str]:
-    """Return the stretches of the reference's strings that these runs give away in any case."""
+    """Return the pieces of the reference's strings that these runs print, and so are no secret."""
     shown = "\n".join(golden.output + golden.stderr for golden in goldens)
     pieces = dict.fromkeys(piece.strip() for literal in literals for piece in literal.split("\0"))
     return [piece for piece in pieces if piece and piece in shown]
@@ -154,7 +154,7 @@ def _sole_heading(samples: list[_Sample]) -> set[str]:
 
 
 def _is_part_of_picture(row: Shown, neighbours: list[Shown]) -> bool:
-    """Return whether a rule is part of a frame or a figure, and not just a rule."""
+    """Return whether a line such as "-----" belongs to a frame or figure, and is no divider."""
     return not neighbours or any(
         set(marks_in(near.text)) & set(row.text) or near.text.endswith("|") for near in neighbours
     )

@@ -14,7 +14,7 @@ _NUMBER = r"(?:(?<![\d)])-)?(?:\d+(?:\.\d+)?|(?<![\w.])\.\d+)(?:[eE][-+]?\d+)?"
 # Signs that state something: a comparison that is no arrow, and the minus of "-$5".
 _SIGN = r"(?<![-=<>])(?:[<>]=?|[!=]=)(?![-=<>])(?!$)|-(?=[$\u00a3\u20ac]\d)"
 TOKEN = re.compile(f"(?P<number>{_NUMBER})|(?P<word>{_WORD})|(?P<sign>{_SIGN})")
-HEAD, TAIL, LABEL = "^", "$", ":"  # In the names of gaps.
+HEAD, TAIL, LABEL = "^", "$", ":"  # In the names of gaps: the first, the last, and a line's label.
 
 
 class Line(NamedTuple):
@@ -44,7 +44,7 @@ class Line(NamedTuple):
 
     @property
     def family(self) -> str:
-        """Equal for lines that the same statement may have printed."""
+        """A key that is equal for lines which the same statement may have printed."""
         return " ".join(self.words) or ("(words)" if self.has_computed_words else "(numbers)")
 
     def gap_names(self) -> list[str]:

@@ -65,7 +65,7 @@ def _negations(words: Words) -> int:
 
 
 def _understood(said: Words, expected: Words, wording: Wording) -> Words:
-    """Return the usual words, with slips and abbreviations mended."""
+    """Return `usual_words` of what was said, with typos and abbreviations mended."""
     known = {word for answer in wording.answers for word in answer}
 
     def mended(word: str) -> str:
