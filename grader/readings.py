@@ -56,7 +56,7 @@ def _without_lucky_roundings(verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def _contexts(program: Program, suite: Suite, runs: list[Transcript]) -> list[Context]:
-    """Return for each case what those of its subject show together.
+    """Return each case's context, which is learnt from all the cases with its `subject`.
 
     A public case is not judged by hidden runs, so that it gets the same verdict in the kit.
     """
@@ -106,9 +106,7 @@ def _spelling(suite: Suite, runs: list[Transcript]) -> int | None:
         if case.kind.RUNS_WHOLE_PROGRAM
     ]
     for compare in dict.fromkeys(compare for compare, _ in pairs):
-        spelling = compare.spelling_in(
-            [run for other, run in pairs if type(other) is type(compare)]
-        )
-        if spelling is not None:
+        own_runs = [run for other, run in pairs if type(other) is type(compare)]
+        if (spelling := compare.spelling_in(own_runs)) is not None:
             return spelling
     return None

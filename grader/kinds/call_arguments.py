@@ -22,12 +22,12 @@ Add one of these lines to the case, to its group or at the top:
 
 
 class Roles(NamedTuple):
-    """What one function's arguments are to the exercise, by their names."""
+    """The names of a function's arguments whose changes are its answer, and those that are free."""
 
     all_judged: bool = False  # The author has said that all are part of the answer.
     answers: tuple[str, ...] = ()
     free: tuple[str, ...] = ()
-    never_returns: bool = False  # Nor does the reference return anything, in any case.
+    never_returns: bool = False  # The reference returns None in every case.
 
     def learnt_from(self, goldens: Sequence[Transcript]) -> "Roles":
         """Return the roles that the reference's runs of the function show."""
@@ -68,9 +68,8 @@ class Roles(NamedTuple):
         expected = {argument.name: argument.value for argument in golden.arguments}
         for argument in run.arguments:
             if argument.name in expected:
-                yield values.wrong_arguments(
-                    call, expected[argument.name], argument.value, tolerance
-                )
+                wanted = expected[argument.name]
+                yield values.wrong_arguments(call, wanted, argument.value, tolerance)
             elif argument.change is Change.CONTENTS and argument.name not in self.free:
                 is_answer = self.all_judged or argument.name in self.answers
                 shown = brief(argument.value, argument.value.root)

@@ -8,7 +8,8 @@ from grader.suite.case import Case
 
 FULL, _PRESENTED_OTHERWISE, _NONE = 10, 9, 0  # Credit is counted in tenths.
 _FAULTLESS = Verdict()
-_OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)  # A skill that judges another is about presentation.
+# A skill that judges any other aspect is about presentation, so a fault in that costs it all.
+_OF_CONTENT = (Aspect.ANSWER, Aspect.FILES)
 
 
 class Check(NamedTuple):
@@ -23,7 +24,9 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     """Return a check for each skill of each case."""
     skills = {skill.name: skill for skill in suite.skills}
     checks = []
-    paid_for: set[str] = set()  # The groups of findings that cost points once, and have.
+    paid_for: set[str] = (
+        set()
+    )  # The groups of findings that cost points only once, and already did.
     for case, verdict in zip(suite.cases, verdicts, strict=True):
         if verdict == _FAULTLESS:  # As most are.
             checks += [Check(case, name, FULL) for name in case.scoring.skills]
@@ -42,14 +45,14 @@ def checks_of(suite: Suite, verdicts: list[Verdict]) -> list[Check]:
     return checks
 
 
-def _lost(case: Case, skill: Skill, findings: list[Finding]) -> Check:
+def _without_credit(case: Case, skill: Skill, findings: list[Finding]) -> Check:
     """Return a check without credit, for the first finding of substance if there is one."""
     return Check(case, skill.name, _NONE, min(findings, key=lambda f: f.is_presentation))
 
 
 def _failed(case: Case, skill: Skill, findings: list[Finding]) -> Check:
     """Return a failed check. Any number of differences in presentation cost one tenth."""
-    check = _lost(case, skill, findings)
+    check = _without_credit(case, skill, findings)
     is_strict = case.presentation is Presentation.STRICT
     if is_strict or not all(finding.is_presentation for finding in findings):
         return check
@@ -64,7 +67,7 @@ def _check_of_aspects(case: Case, skill: Skill, verdict: Verdict) -> Check:
         judges.add(Aspect.EVERY)
     if own := [finding for finding in verdict.findings if finding.aspect in judges]:
         is_about_content = all(finding.aspect in _OF_CONTENT for finding in own)
-        return _failed(case, skill, own) if is_about_content else _lost(case, skill, own)
+        return _failed(case, skill, own) if is_about_content else _without_credit(case, skill, own)
     inconclusive = not judges.isdisjoint(verdict.inconclusive)
     return Check(case, skill.name, None if unjudged else FULL, inconclusive=inconclusive)
 

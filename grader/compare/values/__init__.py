@@ -10,7 +10,7 @@ from grader.compare.values.walk import first_difference
 from grader.model.value import Node, Shape, Value
 from grader.model.verdict import Aspect, Cause, Finding
 
-_PLAIN_TO_SEE = (Shape.SEQUENCE, Shape.SET)  # If short, these need no word on the place.
+_PLAIN_TO_SEE = (Shape.SEQUENCE, Shape.SET)  # If short, no message says where they differ.
 
 
 def wrong_value(
@@ -21,7 +21,7 @@ def wrong_value(
     *,
     any_order: bool = False,
 ) -> Finding | None:
-    """Compare what the call `name` returned. With `any_order`, its items may come in any."""
+    """Compare what the call `name` returned. With `any_order`, its items' order is free."""
     difference = first_difference(expected, actual, tolerance, any_order=any_order)
     if not difference:
         return None
@@ -29,14 +29,10 @@ def wrong_value(
     if actual.root is None:
         message += " Does it always `return` a result?"
     as_numbers = _bools_as_numbers(expected), _bools_as_numbers(actual)
-    return Finding(
-        Aspect.ANSWER,
-        Cause.VALUE,
-        message,
-        evidence=_evidence(actual, difference),
-        is_presentation=as_numbers != (expected, actual)
-        and not first_difference(*as_numbers, tolerance, any_order=any_order),
-    )
+    has_bools = as_numbers != (expected, actual)
+    only_in_bools = has_bools and not first_difference(*as_numbers, tolerance, any_order=any_order)
+    evidence = _evidence(actual, difference)
+    return Finding(Aspect.ANSWER, Cause.VALUE, message, evidence, is_presentation=only_in_bools)
 
 
 def wrong_arguments(

@@ -26,7 +26,8 @@ class _Step(NamedTuple):
     expected: int  # How many lines of each are dealt with.
     actual: int
     worst: Mismatch | None = None  # The first of the worst differences that were passed over.
-    # With both, any of several lines could be the answer, and picking the right one is a guess.
+    # A path with both a reworded line and an added value is given up: any of several lines
+    # could be the answer, and picking the right one would be a guess.
     has_own_label: bool = False
     has_stray_value: bool = False
 
@@ -47,13 +48,9 @@ def first_mismatch(
         if step[:2] == (len(expected), len(actual)):
             return step.worst
         seen.add(step[:2])
-        stuck = max(stuck, step, key=_progress)
+        stuck = max(stuck, step, key=lambda each: each.expected)
         stack += reversed(list(_next_steps(step, expected, actual, lines, extras)))
     return _blamed(stuck, expected, actual)
-
-
-def _progress(step: _Step) -> int:
-    return step.expected
 
 
 def _blamed(stuck: _Step, expected: Sequence[Shown], actual: Sequence[Shown]) -> Mismatch:
