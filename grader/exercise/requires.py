@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from grader.model.requirement import parse
+from grader.model.requirement import canonical, parse
 from grader.run.inside import LIBRARIES
 from grader.shapes import Entry
 
@@ -31,6 +31,11 @@ def requires_of(top: Entry) -> tuple[str, ...]:
             top.fail("requires", fault)
         requires.append(str(wanted))
     return tuple(dict.fromkeys(requires))
+
+
+def library_names(requires: tuple[str, ...]) -> set[str]:
+    """Return the required libraries' names as pip compares them, without versions."""
+    return {canonical(wanted.name) for wanted in filter(None, map(parse, requires))}
 
 
 def _misnamed(name: str) -> str:

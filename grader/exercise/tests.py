@@ -8,13 +8,13 @@ from collections import Counter
 
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
+from grader.exercise.requires import library_names
 from grader.exercise.test_files import read_test_file
 from grader.exercise.test_listing import Listed, listing_of
 from grader.kinds.test import Test
 from grader.languages.python import PYTHON
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
-from grader.model.requirement import canonical, parse
 from grader.run.inside import LIBRARIES
 from grader.run.request import TestFile
 from grader.suite.case import Case
@@ -84,8 +84,7 @@ def _modules_for(file: TestFile) -> tuple[str, ...]:
 
 def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
     """Return the required libraries with pytest among them."""
-    listed = (canonical(wanted.name) for wanted in filter(None, map(parse, requires)))
-    return requires if "pytest" in listed else (*requires, "pytest")
+    return requires if "pytest" in library_names(requires) else (*requires, "pytest")
 
 
 def _owners(tests: list[Listed], claims: list[_Placed], file: TestFile) -> dict[Listed, _Placed]:
@@ -100,15 +99,15 @@ def _owners(tests: list[Listed], claims: list[_Placed], file: TestFile) -> dict[
     owners = {}
     for test in tests:
         matching = [claim for claim in patterned if _matches(test.name, _pattern(claim))]
-        for case, origin in (matching or plain)[:1]:
+        if matching or plain:
+            case, origin = (matching or plain)[0]
             is_hidden = case.hidden or any(other.hidden for other, _ in matching)
             owners[test] = case._replace(hidden=is_hidden), origin
     for claim in patterned:
         if not any(_matches(test.name, _pattern(claim)) for test in tests):
             names = ", ".join(test.name for test in tests[:8])
-            claim[1].entry.fail(
-                "tests", f"no test matches `{_pattern(claim)}`. There are: {names}."
-            )
+            fault = f"no test matches `{_pattern(claim)}`. There are: {names}."
+            claim[1].entry.fail("tests", fault)
     return owners
 
 
@@ -143,9 +142,8 @@ def _with_own_names(cases: list[Case]) -> tuple[Case, ...]:
         counts = Counter(case.name for case in cases)
         for at, case in enumerate(cases):
             if counts[case.name] > 1 and isinstance(kind := case.kind, Test):
-                cases[at] = case._replace(
-                    name=f"{kind.file}::{kind.name}" if with_file else kind.name
-                )
+                name = f"{kind.file}::{kind.name}" if with_file else kind.name
+                cases[at] = case._replace(name=name)
     return tuple(cases)
 
 

@@ -9,7 +9,7 @@ from grader.compare.base import Comparison
 from grader.compare.wording.literals import literals_of
 from grader.exercise.model import Exercise, ExerciseFile
 from grader.golden.limits import with_room
-from grader.golden.recording import Recording
+from grader.golden.recording import Recording, prepared
 from grader.golden.wordings import wordings_of
 from grader.model.frozen import FrozenMap
 from grader.model.limits import Limits
@@ -17,7 +17,7 @@ from grader.model.transcript import Transcript
 from grader.model.verdict import Aspect
 from grader.run.request import Provisions
 from grader.suite import Question, Skill, Suite
-from grader.suite.case import Case, by_kind
+from grader.suite.case import Case
 
 Item = TypeVar("Item")
 _DIALOGUE_ASPECTS = {Aspect.INPUT, Aspect.PROMPTS, Aspect.ENDING}
@@ -26,10 +26,7 @@ _DIALOGUE_ASPECTS = {Aspect.INPUT, Aspect.PROMPTS, Aspect.ENDING}
 def assemble(exercise: Exercise, recording: Recording, golden_folder: str = "") -> Suite:
     """Return the suite: each case with its golden runs, and all that is learnt from them."""
     suite = exercise.suite
-    cases = [_with_answers(case, recording) for case in suite.cases]
-    for kind, places in by_kind(cases).items():
-        for at, case in zip(places, kind.prepare([cases[at] for at in places]), strict=True):
-            cases[at] = case
+    cases = prepared([_with_answers(case, recording) for case in suite.cases])
     if not _exit_status_matters(exercise, cases):
         cases = [case._replace(any_exit_status=True) for case in cases]
     cases = _without_hidden_answers(_with_learnt_comparisons(cases), suite.skills)
@@ -51,16 +48,16 @@ def joined(file: ExerciseFile, parts: list[Suite]) -> Suite:
         return parts[0]
     questions = tuple(
         Question(
-            e.question,
-            s.starter,
-            s.languages,
-            s.limits,
-            s.provisions,
-            s.readings,
-            s.solutions,
-            s.gives_advice,
+            name=exercise.question,
+            starter=part.starter,
+            languages=part.languages,
+            limits=part.limits,
+            provisions=part.provisions,
+            readings=part.readings,
+            solutions=part.solutions,
+            gives_advice=part.gives_advice,
         )
-        for e, s in zip(file.exercises, parts, strict=True)
+        for exercise, part in zip(file.exercises, parts, strict=True)
     )
     starter_files = FrozenMap(pair for part in parts for pair in part.starter.files.items())
     return Suite(

@@ -22,7 +22,7 @@ from grader.run.request import Request
 from grader.run.sandbox import Sandbox
 from grader.score.cells import in_cells
 from grader.suite import Hint, Suite
-from grader.suite.case import Answers, Case
+from grader.suite.case import Answers, Case, by_kind
 from grader.suite.judging import judge
 from grader.suite.rules import broken_rules
 
@@ -60,11 +60,11 @@ def record(exercise: Exercise) -> Recording:
         for case, *answers in zip(suite.cases, *by_program, strict=True)
     }
     for case, origin in cases:
-        _check_last_word(case._replace(expected=expected[case.name]), origin)
+        _check_against_checker(case._replace(expected=expected[case.name]), origin)
     return Recording(FrozenMap(expected))
 
 
-def _check_last_word(case: Case, origin: Origin) -> None:
+def _check_against_checker(case: Case, origin: Origin) -> None:
     """Refuse a reference that the exercise's own checker finds wrong."""
     if not case.compare.HAS_LAST_WORD:
         return
@@ -82,6 +82,15 @@ def by_reading(by_program: list[Answers], readings: int) -> tuple[Answers, ...]:
     always = [answer for answers in by_program[readings:] for answer in answers]
     accepted = [_distinct([*own, *always]) for own in by_program[:readings]]
     return tuple(accepted[:1] if all(own == accepted[0] for own in accepted) else accepted)
+
+
+def prepared(cases: list[Case]) -> list[Case]:
+    """Return cases that have their golden runs, after each kind has prepared its own."""
+    cases = list(cases)
+    for kind, places in by_kind(cases).items():
+        for at, case in zip(places, kind.prepare([cases[at] for at in places]), strict=True):
+            cases[at] = case
+    return cases
 
 
 class Recorder:

@@ -13,7 +13,7 @@ from importlib import metadata
 
 from grader.errors import ExerciseError
 from grader.exercise.model import Exercise, ExerciseFile
-from grader.exercise.requires import PIP_NAMES
+from grader.exercise.requires import PIP_NAMES, library_names
 from grader.kinds.student_tests import StudentTests
 from grader.languages.python import PYTHON, syntax_tree
 from grader.model.requirement import canonical, parse
@@ -24,7 +24,7 @@ from grader.suite import Suite
 
 def with_unlisted(file: ExerciseFile, suite: Suite) -> Suite:
     """Return the suite with all that it imports in `requires`, and say what was added."""
-    listed = {canonical(wanted.name) for wanted in filter(None, map(parse, suite.requires))}
+    listed = library_names(suite.requires)
     modules = _foreign_modules(file)
     installed = _installed_by_module() if modules else {}
     known = {canonical(one.metadata["Name"] or "") for some in installed.values() for one in some}

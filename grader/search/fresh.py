@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from grader.errors import ExerciseError
 from grader.exercise.model import Origin
 from grader.golden.limits import with_room
-from grader.golden.recording import Recorder, by_reading
+from grader.golden.recording import Recorder, by_reading, prepared
 from grader.run.sandbox import Sandbox
 from grader.search.inputs import InputSpace, size_of
 from grader.shapes import Entry
 from grader.suite import Suite
-from grader.suite.case import Case, by_kind
+from grader.suite.case import Case
 
 _SECONDS = 0.3  # An input that keeps the reference busy for longer is no use as a case.
 _CALLS, _DIALOGUES, _SLOW_RUNS = 160, 40, 12
@@ -57,11 +57,9 @@ class Recorders:
                     break
                 continue
             expected = by_reading(answers, len(self._suite.readings))
-            used = (
-                case.inputs.lines[: len(answers[0][0].typed)]
-                if case.kind.TYPES_INPUT
-                else case.inputs.lines
-            )
+            used = case.inputs.lines
+            if case.kind.TYPES_INPUT:
+                used = used[: len(answers[0][0].typed)]
             case = case._replace(
                 inputs=case.inputs._replace(lines=used),
                 expected=expected,
@@ -71,7 +69,7 @@ class Recorders:
             )
             if identity(case) not in known:
                 cases.setdefault(identity(case), case._replace(name=_name_for(case)))
-        return _prepared(list(cases.values()))
+        return list({case.name: case for case in prepared(list(cases.values()))}.values())
 
 
 class FreshCases:
@@ -118,11 +116,8 @@ def identity(case: Case) -> str:
 
 def _name_for(case: Case) -> str:
     inputs = case.inputs
-    parts = [
-        "; ".join(case.kind.label.splitlines()),
-        " ".join(inputs.args),
-        ", ".join(inputs.lines),
-    ]
+    label = "; ".join(case.kind.label.splitlines())
+    parts = [label, " ".join(inputs.args), ", ".join(inputs.lines)]
     parts += [f"{name}: {text!r}" for name, text in inputs.files.items()]
     return ", ".join(filter(None, parts)) or "an empty line"
 
@@ -131,10 +126,3 @@ def _origin() -> Origin:
     entry = Entry()
     entry.place, entry.places = "", {}
     return Origin(entry)
-
-
-def _prepared(cases: list[Case]) -> list[Case]:
-    for kind, places in by_kind(cases).items():
-        for at, case in zip(places, kind.prepare([cases[at] for at in places]), strict=True):
-            cases[at] = case
-    return list({case.name: case for case in cases}.values())
