@@ -61,11 +61,9 @@ def audit(
         passing = _with_right_answers(submissions, suite, sandbox, trusted=trusted)
         found = Audit(expectations, unreached, compiled, survivors, list(passing), 0, [], [])
         suspects = [*(mutant.program for mutant in survivors), *passing.values()]
-        return (
-            _with_offers(found, suspects, Search(exercise, suite, sandbox), sandbox)
-            if suspects
-            else found
-        )
+        if not suspects:
+            return found
+        return _with_offers(found, suspects, Search(exercise, suite, sandbox), sandbox)
 
 
 def _try_mutants(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> tuple[list[Mutant], int]:

@@ -23,16 +23,12 @@ class QuickSuite:
 
     def __init__(self, reference: Program, suite: Suite, sandbox: Sandbox) -> None:
         runner = suite.runner(reference, sandbox)
-        quick = run_together(Batcher(runner, sandbox), suite.cases)
-        cases = [
-            _with_short_limits(
-                case,
-                quick[case.name].cpu_seconds
-                if case.name in quick
-                else _time(case, runner, suite, sandbox),
-            )
-            for case in suite.cases
-        ]
+        batched = run_together(Batcher(runner, sandbox), suite.cases)
+        cases = []
+        for case in suite.cases:
+            run = batched.get(case.name)
+            seconds = run.cpu_seconds if run else _time(case, runner, suite, sandbox)
+            cases.append(_with_short_limits(case, seconds))
         self._suite = suite._replace(cases=tuple(sorted(cases, key=Case.size)))
 
     def catches(self, program: Program, sandbox: Sandbox) -> bool | None:

@@ -97,9 +97,8 @@ def _on_unreached_lines(found: Audit, exercise: Exercise) -> Iterator[str]:
 
 def _on_mutants(found: Audit, exercise: Exercise) -> Iterator[str]:
     yield f"\nThe cases catch {found.mutants - len(found.survivors)} of {found.mutants} mutants."
-    wrong, doubtful = (
-        {n for o in own for n in o.exposed} for own in (found.offers, found.questions)
-    )
+    wrong = {number for offer in found.offers for number in offer.exposed}
+    doubtful = {number for offer in found.questions for number in offer.exposed}
     named = [f"{_place(m.file, m.line, exercise)}: {m.change}" for m in found.survivors]
     yield from (f"FAIL {name} passes, and is wrong" for n, name in enumerate(named) if n in wrong)
     if unexposed := [name for n, name in enumerate(named) if n not in wrong | doubtful]:

@@ -83,9 +83,8 @@ class Search:
             best = max(order, key=lambda name: sum(name in names for names in left.values()))
             exposed = [at for at, names in left.items() if best in names]
             left = {at: names for at, names in left.items() if best not in names}
-            offers.append(
-                Offer(self._shrunk(cases[best], [programs[at] for at in exposed]), exposed)
-            )
+            case = self._shrunk(cases[best], [programs[at] for at in exposed])
+            offers.append(Offer(case, exposed))
         return offers
 
     def _suspect_cases(self, program: Program, sandbox: Sandbox) -> tuple[list[Case], list[Case]]:
@@ -93,17 +92,13 @@ class Search:
         source = source_of(program, program.entry)
         if not source or self._suite.is_project:
             return self._within, self._beyond
-        screen = Screen(
-            program, [*self._within, *self._beyond], self._suite, sandbox, 0, self._described
-        )
+        cases = [*self._within, *self._beyond]
+        screen = Screen(program, cases, self._suite, sandbox, reading=0, known=self._described)
         [marks] = screen.marks(source, [()], [list(range(len(screen.cases)))], budget=1)
-        passed = {
-            c.name for c, mark in zip(screen.cases, marks.letters, strict=False) if mark == "r"
-        }
-        within, beyond = (
-            [c for c in own if c.name not in passed] for own in (self._within, self._beyond)
-        )
-        return within, beyond
+        letters = zip(screen.cases, marks.letters, strict=False)
+        passed = {case.name for case, letter in letters if letter == "r"}
+        within = [case for case in self._within if case.name not in passed]
+        return within, [case for case in self._beyond if case.name not in passed]
 
     def _failures(
         self, program: Program, cases: Sequence[Case], sandbox: Sandbox
@@ -123,9 +118,9 @@ class Search:
             return iter(found)
 
         first = next(self._failures(programs[0], [case], self._sandbox), None)
-        return (
-            trial.shrunk(first, failed_by_all, self._space, self._recorders).case if first else case
-        )
+        if not first:
+            return case
+        return trial.shrunk(first, failed_by_all, self._space, self._recorders).case
 
     def _like(self, case: Case, origin: Origin) -> Iterator[Case]:
         """Yield fresh draws for a generated case."""

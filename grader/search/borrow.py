@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from grader.search.outline import Outline, Row, outlines_of
 from grader.search.source import Change, Edit, Source, cost_of
@@ -71,13 +71,12 @@ class _Placer:
         """Yield the edits, each of one row, that would turn the function into another."""
         own = [row.text({}) for row in self._rows]
         theirs = [row.text(renamed) for row in donor.rows]
-        for _, start, end, first, last in difflib.SequenceMatcher(
-            None, own, theirs, False
-        ).get_opcodes():
-            pairs = itertools.zip_longest(self._rows[start:end], donor.rows[first:last])
+        matcher = difflib.SequenceMatcher(a=own, b=theirs, autojunk=False)
+        for _, start, end, first, last in matcher.get_opcodes():
+            pairs = list(itertools.zip_longest(self._rows[start:end], donor.rows[first:last]))
             place = self._rows[end - 1].end if end else self._rows[0].start
             added = [new for old, new in pairs if not old]
-            for old, new in itertools.zip_longest(self._rows[start:end], donor.rows[first:last]):
+            for old, new in pairs:
                 if old and not new:
                     yield Edit(old.start, old.end, (), Slip.SURPLUS)
                 elif old and (old.depth, old.text({})) != (new.depth, new.text(renamed)):
@@ -107,16 +106,14 @@ class _Placer:
         slip = _SLIP_OF_KEYWORD.get(old.keyword, Slip.STEP)
         if old.form == new.form:
             slip = Slip.INDENT if old.text({}) == new.text(renamed) else Slip.VARIABLE
-        elif old.form.replace("<=", "<").replace(">=", ">") == new.form.replace("<=", "<").replace(
-            ">=", ">"
-        ):
+        elif _with_strict_comparisons(old.form) == _with_strict_comparisons(new.form):
             slip = Slip.EQUAL
         return Edit(old.start, old.end, (self._line(new, renamed),), slip)
 
     def _inserting(
-        self, place: int, rows: Iterable[Row], renamed: dict[str, str], deeper: int
+        self, place: int, rows: Sequence[Row], renamed: dict[str, str], deeper: int
     ) -> Edit:
-        first, *_ = rows = list(rows)
+        first = rows[0]
         slip = Slip.MISSING_CASE if first.keyword in ("if", "elif", "else") else Slip.MISSING
         if first.keyword == "if" and first.form[3:-1] in ("not {}", "{} == []", "len({}) == 0"):
             slip = Slip.EMPTY
@@ -124,6 +121,10 @@ class _Placer:
             is_search = any(row.keyword == "return" and row.depth > 1 for row in self._rows)
             slip = Slip.AFTER_LOOP if is_search else Slip.NO_RETURN
         return Edit(place, place, tuple(self._line(row, renamed, deeper) for row in rows), slip)
+
+
+def _with_strict_comparisons(form: str) -> str:
+    return form.replace("<=", "<").replace(">=", ">")
 
 
 def _numbered(outline: Outline) -> Outline:

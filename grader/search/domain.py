@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-_COLLECTIONS = (list, tuple, set, dict)
 _FEWEST_FOR_STEP = 4  # Different numbers that must be multiples of another, for that to be a rule.
 _MOSTLY_DISTINCT = 0.7  # If fewer of the strings differ, they are a choice among those seen.
 _LONGEST_DRAWN = 12  # Items, unless every example has more.
@@ -140,11 +139,14 @@ class _Collections(Domain):
 
     def draw(self, chance: Random, numbers: list[Any]) -> Any:
         length = chance.randint(self._shortest, min(self._longest, self._shortest + _LONGEST_DRAWN))
-        rules = [(rule, at) for rule, at in self._rules if rule in (_is_distinct, _is_even)]
+        rules = [(rule, at) for rule, at in self._rules if rule in (_is_distinct, _is_rectangular)]
         row: list[Any] = []
         for _ in range(8 * length):
-            longer = [*row, self._item.draw(chance, numbers)] if len(row) < length else row
-            row = longer if all(_obeys(longer, *rule) for rule in rules) else row
+            if len(row) == length:
+                break
+            longer = [*row, self._item.draw(chance, numbers)]
+            if all(_obeys(longer, *rule) for rule in rules):
+                row = longer
         for rule, at in self._rules:
             if rule in (_ascends, _descends) and _obeys(row, _can_sort, at):
                 row.sort(
@@ -232,15 +234,15 @@ def _is_distinct(row: list[Any]) -> bool:
     return len(set(map(repr, row))) == len(row)
 
 
-def _is_even(row: list[Any]) -> bool:
+def _is_rectangular(row: list[Any]) -> bool:
     """Return whether all lists in it are equally long, as the rows of a table are."""
     return len({len(item) for item in row if isinstance(item, list)}) <= 1
 
 
-_RULES = (_ascends, _descends, _is_distinct, _is_even)
+_RULES = (_ascends, _descends, _is_distinct, _is_rectangular)
 _SORTS: dict[type, Callable[[Sequence[Any]], Domain]] = {
     int: _Numbers,
     float: _Numbers,
     str: _of_texts,
-    **dict.fromkeys(_COLLECTIONS, _of_collections),
+    **dict.fromkeys((list, tuple, set, dict), _of_collections),
 }

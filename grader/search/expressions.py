@@ -105,21 +105,12 @@ def _of_literal(node: ast.expr) -> list[Other]:
         case ast.Constant(value=int(number)):
             near = [(str(other), Slip.OFF_BY_ONE) for other in (number + 1, number - 1)]
             return [*near, ("0", Slip.VALUE)] if number > 1 else near
-        case (
-            ast.Constant(value=None)
-            | ast.Tuple(elts=[])
-            | ast.List(elts=[])
-            | ast.Constant(value="")
-        ):
+        case ast.Constant(value=None | "") | ast.Tuple(elts=[]) | ast.List(elts=[]):
             return [("[]", Slip.TYPE), ("()", Slip.TYPE), ("0", Slip.VALUE)]
         case ast.Tuple(elts=[item]) | ast.List(elts=[item]):
             text = ast.unparse(item)
-            return [
-                (f"[{text}]", Slip.TYPE),
-                (f"({text},)", Slip.TYPE),
-                (text, Slip.TYPE),
-                ("[]", Slip.VALUE),
-            ]
+            types = [(code, Slip.TYPE) for code in (f"[{text}]", f"({text},)", text)]
+            return [*types, ("[]", Slip.VALUE)]
     return []
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any
@@ -29,7 +28,7 @@ class InputSpace:
         self._patterns = [
             slots_of(case, case.golden.printed)
             for case in cases
-            if len(case.given) <= _LONGEST_INPUT and can_vary(case)
+            if len(case.given) <= _LONGEST_INPUT and _can_vary(case)
         ]
         examples: dict[str, list[Any]] = {}
         alike: dict[object, list[Slots]] = {}
@@ -45,9 +44,9 @@ class InputSpace:
         slots = slots_of(case, case.golden.printed)
         return self._fits(slots, slots.values)
 
-    def draw(self, count: int, seed: int = 0) -> Iterator[Case]:
+    def draw(self, count: int) -> Iterator[Case]:
         """Yield up to `count` cases with new inputs. Each still has its pattern's golden runs."""
-        chance, seen = Random(seed), {repr((s.template, s.values)) for s in self._patterns}
+        chance, seen = Random(0), {repr((s.template, s.values)) for s in self._patterns}
         wanted = len(seen) + count
         patterns = itertools.cycle([slots for slots in self._patterns if slots.values])
         for slots in itertools.islice(patterns, count * _TRIES_PER_CASE):
@@ -67,7 +66,7 @@ class InputSpace:
 
     def smaller(self, case: Case) -> Iterator[Case]:
         """Yield the case with one value made simpler, in each way that stays within the space."""
-        if not can_vary(case):
+        if not _can_vary(case):
             return
         slots = slots_of(case, case.golden.printed)
         for at, (role, value) in enumerate(zip(slots.roles, slots.values, strict=True)):
@@ -86,14 +85,14 @@ class InputSpace:
         return all(_relates(test, values[one], values[other]) for test, one, other in relations)
 
 
-def can_vary(case: Case) -> bool:
+def _can_vary(case: Case) -> bool:
     """Return whether a case has inputs, and its kind can take others."""
     return bool(case.given) and (not case.kind.code or bool(case.kind.as_keys()))
 
 
 def size_of(case: Case) -> tuple[int, float]:
     """Return how many numbers, characters and collections an input has, and its numbers' sum."""
-    return _size(slots_of(case).values) if can_vary(case) else (0, 0)
+    return _size(slots_of(case).values) if _can_vary(case) else (0, 0)
 
 
 def _size(values: Sequence[Any]) -> tuple[int, float]:
@@ -138,4 +137,4 @@ def _is_at_most(one: Any, other: Any) -> bool:
 
 
 def _is_among(one: Any, other: Any) -> bool:
-    return operator.contains(other, one)
+    return one in other

@@ -100,18 +100,6 @@ class Mender:
         reading = self._suite.reading_in(result.reading)
         screen = Screen(program, cases, self._suite, self._sandbox, reading, self._described)
         passed = {case.name for case in result.cases if case.passed or case.has_right_answer}
-
-        def misjudged(coverage: list[Coverage]) -> set[str]:
-            """Return the subjects of which it fails every case that has passed."""
-            pairs = [
-                (c, seen)
-                for c, seen in zip(screen.cases, coverage, strict=False)
-                if c.name in passed
-            ]
-            return {case.subject for case, _ in pairs} - {
-                c.subject for c, seen in pairs if not seen.fault
-            }
-
         before = screen.coverage(source) if screen.cases else []
         printing = [s for c, s in zip(screen.cases, before, strict=False) if c.golden.output]
         if screen.prints and all(seen.fault for seen in printing):  # It may have its own wording.
@@ -121,10 +109,12 @@ class Mender:
                 before = by_numbers
             else:
                 screen.compare_output(reading, by_numbers=False)
-        doubtful = misjudged(before)
-        failing = {
-            case.name for case, seen in zip(screen.cases, before, strict=False) if seen.fault
-        }
+        seen_on = list(zip(screen.cases, before, strict=False))
+        failing = {case.name for case, seen in seen_on if seen.fault}
+        # The screen cannot judge a subject if it fails every case of it that really passed.
+        right = [case for case, _ in seen_on if case.name in passed]
+        agreed = {case.subject for case in right if case.name not in failing}
+        doubtful = {case.subject for case in right} - agreed
         kept = [
             at
             for at, case in enumerate(screen.cases)

@@ -15,7 +15,7 @@ from grader.search.source import (
     is_docstring,
     parameters_of,
     variables_of,
-)  # fmt: skip
+)
 from grader.search.wording import Slip
 
 _EXITS = (ast.Return, ast.Break)
@@ -31,16 +31,11 @@ def missing_ends(source: Source, statement: Statement) -> Iterator[Change]:
     deeper = indent + indent.removeprefix(source.indent(statement.start))
     last = function.body[-1]
     if not isinstance(last, ast.Return):
-        has_loop = any(isinstance(node, ast.Return) for node in ast.walk(last))
-        slip = Slip.AFTER_LOOP if has_loop and isinstance(last, LOOPS) else Slip.NO_RETURN
-        slip = Slip.MISSING_CASE if has_loop and slip is Slip.NO_RETURN else slip
-        for value in (
-            *variables_of(function),
-            *(f"len({name})" for name in names),
-            "0",
-            "False",
-            "True",
-        ):
+        slip = Slip.NO_RETURN
+        if any(isinstance(node, ast.Return) for node in ast.walk(last)):
+            slip = Slip.AFTER_LOOP if isinstance(last, LOOPS) else Slip.MISSING_CASE
+        lengths = (f"len({name})" for name in names)
+        for value in (*variables_of(function), *lengths, "0", "False", "True"):
             yield (Edit(statement.end, statement.end, (f"{indent}return {value}",), slip),)
     for name in names:
         for value in ("0", "[]", name, "None"):
@@ -86,9 +81,8 @@ def _in_other_block(source: Source, statement: Statement) -> Iterator[Change]:
         is_exit = isinstance(statement.node, _EXITS) and isinstance(parent, LOOPS)
         lines = _shifted(source, statement, source.indent(parent.lineno - 1))
         # The `else:` goes with its only statement.
-        first = (
-            start - 1 if not at and source.lines[start - 1].strip().startswith("else") else start
-        )
+        follows_else = at == 0 and source.lines[start - 1].strip().startswith("else")
+        first = start - 1 if follows_else else start
         yield (Edit(first, end, lines, Slip.EARLY_EXIT if is_exit else Slip.INDENT),)
     inner: ast.stmt | None = block[at - 1] if at else None
     while inner and hasattr(inner, "body") and not isinstance(inner, FUNCTIONS):
@@ -106,7 +100,8 @@ def _elsewhere(source: Source, statement: Statement) -> Iterator[Change]:
     targets = [(node.lineno - 1, node) for node in (*block[at - 1 : at], statement.loop) if node]
     for node in block[at + 1 : at + 3]:
         targets.append((node.end_lineno or 0, node))
-        targets += [(node.body[0].lineno - 1, node.body[0])] if isinstance(node, LOOPS) else []
+        if isinstance(node, LOOPS):
+            targets.append((node.body[0].lineno - 1, node.body[0]))
     for row, like in targets:
         lines = _shifted(source, statement, source.indent(like.lineno - 1))
         yield gone, Edit(row, row, lines, Slip.PLACE)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from grader.search.source import FUNCTIONS, Source, is_docstring, parameters_of, variables_of
 
 _WORD = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?<![\w.])([^\W\d]\w*)\b(?!=[^=])""")
-TOP_LEVEL = ""  # Stands for the name of a function, where the code is in none.
 
 
 class Row(NamedTuple):
@@ -48,10 +47,8 @@ class Outline(NamedTuple):
 
 
 def outlines_of(source: Source) -> dict[str, Outline]:
-    """Return the outline of the top level and of each function, by name."""
-    scopes: dict[str, ast.Module | ast.FunctionDef | ast.AsyncFunctionDef] = {
-        TOP_LEVEL: source.tree
-    }
+    """Return the outline of each function, by name. The top level has the empty name."""
+    scopes: dict[str, ast.Module | ast.FunctionDef | ast.AsyncFunctionDef] = {"": source.tree}
     scopes |= {s.node.name: s.node for s in source.statements if isinstance(s.node, FUNCTIONS)}
     outlines = {}
     for name, scope in scopes.items():

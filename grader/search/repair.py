@@ -14,7 +14,7 @@ from grader.search.screen import Coverage, Marks, Screening
 from grader.search.source import Change, Source, applied, cost_of
 from grader.search.wording import Slip
 
-MOST_LINES = 3  # That a fix may touch.
+_MOST_LINES = 3  # That a fix may touch.
 _CORE = 24  # Inputs by which versions are ranked.
 _AT_ONCE = (60, 200, 400)  # Versions for the first process of a step, the second, and any later.
 _RANK_OF_STEP = (0, 0.2, 0.8)
@@ -101,7 +101,7 @@ class Repair:
 
     def _take_step(self, version: _Version, step: int) -> Fix | None:
         source = Source(version.lines)
-        changes = self._new(version, self._changes(source, step, MOST_LINES - version.cost))
+        changes = self._new(version, self._changes(source, step, _MOST_LINES - version.cost))
         wrong = [at for at, letter in enumerate(version.letters) if letter == "w"]
         probes = list(dict.fromkeys((wrong[0], wrong[len(wrong) // 2], wrong[-1])))
         core = [at for at in self._core if at not in probes]
@@ -112,9 +112,8 @@ class Repair:
                 break
             found = self._screen.marks(source, some, [probes, core, rest], self._budget)
             self._budget -= sum(marks.work for marks in found)
-            for change, marks in sorted(
-                zip(some, found, strict=False), key=lambda p: cost_of(p[0])
-            ):
+            tried = zip(some, found, strict=False)
+            for change, marks in sorted(tried, key=lambda pair: cost_of(pair[0])):
                 if set(marks.letters) != {"r"}:
                     self._note_if_promising(version, change, marks)
                 elif fix := self._as_fix(_changed(version, change, marks), source, change):
@@ -141,7 +140,7 @@ class Repair:
     def _new(self, version: _Version, changes: Iterable[Change]) -> Iterator[Change]:
         """Yield the changes that are small enough, and give a source that has not been tried."""
         for change in changes:
-            if _cost_after(version, change) <= MOST_LINES:
+            if _cost_after(version, change) <= _MOST_LINES:
                 text = "\n".join(applied(version.lines, change))
                 if text not in self._tried:
                     self._tried.add(text)
@@ -163,10 +162,8 @@ class Repair:
         is_long_shot = not parent.touches and fault != parent.fault and _crash_line(fault) == _NEVER
         if "w" in letters and (is_progress or is_long_shot):
             self._alike[letters, fault] += 1
-            if (
-                self._alike[letters, fault] <= _MOST_ALIKE
-                and _cost_after(parent, change) < MOST_LINES
-            ):
+            has_room = _cost_after(parent, change) < _MOST_LINES
+            if has_room and self._alike[letters, fault] <= _MOST_ALIKE:
                 version = _changed(parent, change, marks)
                 self._plan(version._replace(is_long_shot=not is_progress), 0)
 
@@ -179,7 +176,7 @@ class Repair:
         if not before or all(edit.slip in _HARMLESS for edit in change):
             return True
         after = {line for seen in self._screen.coverage(source, change) for line in seen.lines}
-        return len(after) - cost_of(change) >= (len(before) - MOST_LINES) * (1 - _MOST_IDLE)
+        return len(after) - cost_of(change) >= (len(before) - _MOST_LINES) * (1 - _MOST_IDLE)
 
 
 def _crash_line(fault: str) -> int:
@@ -195,15 +192,8 @@ def _touches(version: _Version, change: Change) -> list[Touch]:
     for edit in change:
         row = version.origins[edit.start]
         if not (row in changed and edit.end - edit.start == len(edit.lines) == 1):
-            found.append(
-                Touch(
-                    row,
-                    edit.slip,
-                    cost_of((edit,)),
-                    edit.start == edit.end,
-                    "".join(edit.lines[:1]),
-                )
-            )
+            is_addition, text = edit.start == edit.end, "".join(edit.lines[:1])
+            found.append(Touch(row, edit.slip, cost_of((edit,)), is_addition, text))
     return found
 
 

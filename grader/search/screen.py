@@ -33,7 +33,7 @@ _LIMITS = Limits(cpu=60, memory=1024, output=20_000_000)
 _ENTRY = "__screen__.py"
 _LEAST_LINES = 1000  # That a version may run on one input.
 _MOST_LINES = 200_000
-_WORK_OF_A_DEATH = 500_000
+_WORK_OF_A_LOST_PROCESS = 500_000
 _ROOM = 8  # Times the lines that the program itself needs.
 _PLAIN = (Shape.SEQUENCE, Shape.SET, Shape.MAPPING, Shape.NUMBER, Shape.ATOM)
 
@@ -133,7 +133,7 @@ class Screen:
         while len(found) < len(changes) and budget > 0:
             rows = self._run(source, changes[len(found) :], stages, budget)
             more = [Marks(letters, fault, max(1, work)) for letters, fault, work in rows]
-            more = more or [Marks(work=_WORK_OF_A_DEATH)]  # The first has ended the process.
+            more = more or [Marks(work=_WORK_OF_A_LOST_PROCESS)]  # The first has ended the process.
             found, budget = found + more, budget - sum(marks.work for marks in more)
         return found
 
@@ -166,9 +166,8 @@ def _described(case: Case, golden: Transcript) -> dict[str, Any] | None:
     """Return a case as the screening program takes it, or None if that cannot try it."""
     inputs, kind = case.inputs, case.kind
     has_more = inputs.args or inputs.files or case.writes or case.compare.HAS_LAST_WORD
-    is_partial = not {Aspect.PRINTED, Aspect.PROMPTS, Aspect.ARGUMENTS, Aspect.STATE} >= {
-        *case.ignore
-    }
+    side_aspects = {Aspect.PRINTED, Aspect.PROMPTS, Aspect.ARGUMENTS, Aspect.STATE}
+    is_partial = not side_aspects.issuperset(case.ignore)
     if has_more or is_partial or not isinstance(kind, Call | Dialogue):
         return None
     script = kind.forms[0].script if isinstance(kind, Call) else None

@@ -89,17 +89,12 @@ class _Trial:
         given = self._inputs[at]
         if at not in self._compiled:
             call = given["call"] and compile(given["call"], "<call>", "exec")
-            self._compiled[at] = (
-                call or None,
-                eval(given["expected"], {"inf": math.inf, "nan": math.nan}),
-            )
+            expected = eval(given["expected"], {"inf": math.inf, "nan": math.nan})
+            self._compiled[at] = call or None, expected
         call, expected = self._compiled[at]
         output = io.StringIO()
-        sys.stdin, sys.stdout, self._lines_left = (
-            io.StringIO(given["typed"]),
-            output,
-            given["lines"],
-        )
+        sys.stdin, sys.stdout = io.StringIO(given["typed"]), output
+        self._lines_left = given["lines"]
         if self._job["uses_chance"]:
             __import__("random").seed(given["seed"])
         sys.settrace(self._on_call)

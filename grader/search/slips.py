@@ -41,8 +41,8 @@ def rarer_slips(source: Source, statement: Statement) -> Iterator[Change]:
             others += [(source.text(part), Slip.PART) for part in (node.value, node.slice)]
         if isinstance(node, ast.Name | ast.Subscript) and isinstance(node.ctx, ast.Load):
             text = source.text(node)
-            is_variable = node not in called and text.partition("[")[0] in variables
-            others += _wrapped(text, variables[0]) if is_variable else []
+            if node not in called and text.partition("[")[0] in variables:
+                others += _wrapped(text, variables[0])
         yield from ((source.replacing(node, *other),) for other in others)
 
 
@@ -61,13 +61,8 @@ def unknown_names(source: Source) -> Iterator[Change]:
     functions = [node.name for node in nodes if isinstance(node, FUNCTIONS)]
     for unknown, statements in places.items():
         rows = sorted({statement.start for statement in statements})
-        for other in (
-            *source.variables(statements[0]),
-            *functions,
-            unknown.title(),
-            "len",
-            "range",
-        ):
+        variables = source.variables(statements[0])
+        for other in (*variables, *functions, unknown.title(), "len", "range"):
             texts = (re.sub(rf"(?<![\w.]){unknown}\b", other, source.lines[row]) for row in rows)
             yield tuple(
                 Edit(r, r + 1, (t,), Slip.UNKNOWN_NAME) for r, t in zip(rows, texts, strict=True)
@@ -108,13 +103,9 @@ def _by_role(source: Source, node: ast.stmt) -> Iterator[tuple[ast.expr, list[Ot
     match node:
         case ast.For(iter=place):
             text = source.text(place)
-            forms = (
-                f"range(len({text}))",
-                f"range({text})",
-                f"enumerate({text})",
-                f"reversed({text})",
-            )
-            yield place, [(f"list({text})", Slip.CHANGED_IN_LOOP), *((f, Slip.LOOP) for f in forms)]
+            forms = ("range(len({}))", "range({})", "enumerate({})", "reversed({})")
+            loops = [(form.format(text), Slip.LOOP) for form in forms]
+            yield place, [(f"list({text})", Slip.CHANGED_IN_LOOP), *loops]
         case ast.If(test=place) | ast.While(test=place):
             yield place, [(f"not ({source.text(place)})", Slip.CONDITION)]
         case ast.Return(value=ast.expr() as place):

@@ -43,15 +43,14 @@ def slots_of(case: Case, prompts: Sequence[str] = ()) -> Slots:
     """Take a case apart. `prompts` is what was printed before each of its lines."""
     finder = _SlotFinder()
     template = ast.unparse(finder.visit(ast.parse(case.kind.code))) if case.kind.code else ""
-    roles = [
-        f"{case.question} {role or f'{template} {at}'}" for at, role in enumerate(finder.roles)
-    ]
+    roles = [role or f"{template} {at}" for at, role in enumerate(finder.roles)]
+    roles = [f"{case.question} {role}" for role in roles]
     values, inputs = finder.values, case.inputs
     for at, line in enumerate(inputs.lines):
-        question = re.sub(r"\d+", "", "".join(prompts[at : at + 1]).rpartition("\n")[2]).strip()
+        prompt = re.sub(r"\d+", "", "".join(prompts[at : at + 1]).rpartition("\n")[2]).strip()
         values.append(_as_value(line))
         # A word typed for a number is one thing, and the number another.
-        roles.append(f"{question or ('later' if at else 'first')} {type(values[-1]).__name__}")
+        roles.append(f"{prompt or ('later' if at else 'first')} {type(values[-1]).__name__}")
     roles += [f"argument {at}" for at in range(len(inputs.args))]
     roles += [f"file {name}" for name in inputs.files]
     values += map(_as_value, inputs.args)

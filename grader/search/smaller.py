@@ -22,9 +22,8 @@ def smaller_failure(
     """Return the same problem on a clearly smaller input, if one is found."""
     suite, sandbox = fresh.suite, fresh.sandbox
     case = next((case for case in fresh.public if case.name == problem.case), None)
-    is_about_input = (
-        problem.finding.aspect != Aspect.RULES and problem.finding.status is not Status.TIMEOUT
-    )
+    finding = problem.finding
+    is_about_input = finding.aspect != Aspect.RULES and finding.status is not Status.TIMEOUT
     if not (case and suite.solutions and is_about_input):
         return None
     count, magnitude = size_of(case)

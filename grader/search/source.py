@@ -122,7 +122,7 @@ class Source:
         return self._variables[function]
 
 
-def parameters_of(function: ast.AST | None) -> list[str]:
+def parameters_of(function: ast.AST) -> list[str]:
     return [arg.arg for arg in function.args.args] if isinstance(function, FUNCTIONS) else []
 
 
