@@ -160,7 +160,7 @@ class MapOf(YamlShape):
         entry = Entry()
         entry.place, entry.places = _place(node), {}
         for name_node, value in node.value:
-            name = YamlShape().read(name_node, "a key")
+            name = TEXT.read(name_node, "a key")
             if name in entry:
                 first = entry.places[name].rpartition(", ")[2]
                 _fail(name_node, f"`{name}` is written twice. The first is on {first}.")

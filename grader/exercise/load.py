@@ -44,7 +44,7 @@ def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
     beside = Folder(path)
     references = {beside.path(keys["reference"]) for keys in questions.values()}
     pages = {beside.path(k["handout"]) for k in (top, *questions.values()) if "handout" in k}
-    answers = {name: _answer(keys, path) for name, keys in questions.items() if name}
+    answers = {question: _answer(keys, path) for question, keys in questions.items() if question}
     exercises = []
     for question, keys in questions.items():
         others = pages | (references - {beside.path(keys["reference"])})

@@ -12,9 +12,8 @@ from grader.languages.python import PYTHON
 from grader.model.program import Program
 
 _STUB, _PROMPT = PYTHON.stub("#"), "*Write your answer here.*"
-_ANY_CASE = re.IGNORECASE
 # Otter marks blocks of whole cells, with a cell at each end.
-_EDGE = re.compile(r"\W*(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)\W*", _ANY_CASE)
+_EDGE = re.compile(r"\W*(BEGIN|END) (QUESTION|SOLUTION|TESTS|PROMPT)\W*", re.IGNORECASE)
 # The first line of a cell that is for staff alone.
 _FOR_STAFF = re.compile(
     r"#+ *(?:HIDDEN|(?:HIDDEN )?TEST|ASSIGNMENT CONFIG)[ #]*"
@@ -22,12 +21,12 @@ _FOR_STAFF = re.compile(
 )
 _WRITTEN_ANSWER = re.compile(r"(?im)^[ \t]*(?:\*\*|__|<strong>|<b>)solution:?(?:\*\*|__|</)")
 _IN_TEXT = re.compile(
-    r"\W*(BEGIN|END)[ _-]?(SOLUTION|HIDDEN|MARK SCHEME)(?: TESTS?)?\W*", _ANY_CASE
+    r"\W*(BEGIN|END)[ _-]?(SOLUTION|HIDDEN|MARK SCHEME)(?: TESTS?)?\W*", re.IGNORECASE
 )
 _SUFFIX = re.compile(r"(?i:#+ ?(solution)( no prompt)?)\s*$|# ?(?:IGNORE|SEED|HIDDEN)\s*$")
 _PLAIN_COMMENT = re.compile(r"\s*#+ ?[Ss]olution\s*")
 _LIKE_A_SUFFIX = re.compile(r"\S\s*#+\s*SOLUTION\b")
-_PROMPT_EDGE = re.compile(r".*# ?(?:BEGIN|END) PROMPT\s*", _ANY_CASE)
+_PROMPT_EDGE = re.compile(r".*# ?(?:BEGIN|END) PROMPT\s*", re.IGNORECASE)
 
 
 def cut(name: str, cells: list[Cell]) -> tuple[list[Cell], bool]:
@@ -116,7 +115,8 @@ def _prose(text: str, place: str) -> tuple[str, bool]:
     kept, opened, has_region = [], "", False
     for number, line in enumerate(text.split("\n"), 1):
         if not (marker := _IN_TEXT.fullmatch(line)):
-            kept += [] if opened else [line]
+            if not opened:
+                kept.append(line)
             continue
         side, region = marker[1].upper(), marker[2].upper()
         if opened != ("" if side == "BEGIN" else region):

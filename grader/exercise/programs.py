@@ -9,7 +9,7 @@ from grader.exercise.model import Mistake
 from grader.model.program import Language, Program
 from grader.shapes import Entry, nearest
 
-_MOST_OPEN_POINTS = 5
+_MOST_EDITED_READINGS = 5
 
 
 class Variants:
@@ -38,8 +38,8 @@ class Variants:
         written: dict[str, Entry] = top.get("readings", {})
         alone = {name: self.program(entry) for name, entry in written.items()}
         edits = [name for name, entry in written.items() if "edit" in entry]
-        if len(edits) > _MOST_OPEN_POINTS:
-            top.fail("readings", f"at most {_MOST_OPEN_POINTS} readings can be edits.")
+        if len(edits) > _MOST_EDITED_READINGS:
+            top.fail("readings", f"at most {_MOST_EDITED_READINGS} readings can be edits.")
         programs = {"": self._reference, **alone}
         for size in range(2, len(edits) + 1):
             for *others, last in itertools.combinations(edits, size):

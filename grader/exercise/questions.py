@@ -101,10 +101,10 @@ def _check_complete(entry: Entry) -> None:
 
 def _share_points(questions: Entry) -> None:
     """Give equal shares of the usual total to questions of which none says what it is worth."""
-    silent = [name for name, own in questions.items() if not own.keys() & {"points", "skills"}]
-    if silent and len(silent) < len(questions):
-        questions.fail(silent[0], f"question {silent[0]} needs `points`, as the others have.")
-    for name, share in zip(silent, _split(_DEFAULT_TOTAL, [1] * len(silent)), strict=True):
+    lacking = [name for name, own in questions.items() if not own.keys() & {"points", "skills"}]
+    if lacking and len(lacking) < len(questions):
+        questions.fail(lacking[0], f"question {lacking[0]} needs `points`, as the others have.")
+    for name, share in zip(lacking, _split(_DEFAULT_TOTAL, [1] * len(lacking)), strict=True):
         questions[name]["points"] = share
 
 

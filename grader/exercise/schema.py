@@ -21,7 +21,6 @@ from grader.shapes import (
     Schema,
 )
 
-_FLAG = Flag()
 _FILES = Either(TEXT, ListOf(TEXT), MapOf(TEXT))
 
 _COMPARISON = Choice(comparison.NAME for comparison in COMPARISONS)
@@ -71,7 +70,7 @@ _CASE.shape = Fields({
     "part": (TEXT, "Cases of one part earn their share of a skill together."),
     "weight": (Number(0, 1e6), "Its weight within a skill."),
     "seed": (Number(0, 1e9, whole=True), "For Python's `random`. The default is its position."),
-    "hidden": (_FLAG, "Students get its verdict only, and the kit leaves it out."),
+    "hidden": (Flag(), "Students get its verdict only, and the kit leaves it out."),
     "limits": (Fields(_TIME_AND_OUTPUT), "Limits for this case."),
     "cases": (ListOf(_CASE), "Makes this a group, whose other keys go for all of these."),
     **INHERITED,
@@ -80,7 +79,7 @@ _SKILL = Fields({
     "points": (Number(0, 1e6), "What the skill is worth."),
     "about": (TEXT, "What full marks mean."),
     "judges": (TEXTS, "The aspects of a case that it judges."),
-    "all_or_nothing": (_FLAG, "One failing case costs all of its points."),
+    "all_or_nothing": (Flag(), "One failing case costs all of its points."),
 }, required=("points",))  # fmt: skip
 _VARIANT: Keys = {
     "edit": (MapOf(TEXT), "Pieces of the reference, each with what replaces it."),
@@ -115,7 +114,7 @@ _OF_AN_EXERCISE: Keys = {
     "files": (_FILES, "Files given to every case, and put into the kit."),
     "requires": (TEXTS, "Libraries that programs need, as pip names them."),
     "limits": (_LIMITS, "Limits for every case."),
-    "advice": (_FLAG, "With `false`, nobody is told which line is wrong, or a smaller input."),
+    "advice": (Flag(), "With `false`, nobody is told which line is wrong, or a smaller input."),
     "readings": (MapOf(Fields(_VARIANT)), "Other fair readings; a submission keeps to one."),
     "also_right": (ListOf(Fields(_VARIANT)), "Programs whose answers are accepted case by case."),
     "mistakes": (MapOf(_MISTAKE), "Known mistakes, by a name that completes `41 students ...`."),

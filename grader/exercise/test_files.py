@@ -20,8 +20,6 @@ from grader.run.request import TestFile
 from grader.shapes import Entry
 from grader.testfiles import reading
 
-_ABOUT_PYTEST = ("conftest.py", "__init__.py")  # They come along from beside a test file.
-
 
 def read_test_file(
     entry: Entry, path: str, exercise: Exercise, folder: Folder, given: Mapping[str, str]
@@ -95,10 +93,10 @@ def _check_other_questions(
     entry: Entry, name: str, text: str, exercise: Exercise, folder: Folder
 ) -> None:
     """Refuse tests that import another question's file, for they would get the instructor's."""
-    own = {exercise.suite.entry.partition("/")[0].partition(".")[0]}
+    own = exercise.suite.entry.partition("/")[0].partition(".")[0]
     imported = {m.partition(".")[0] for m in PYTHON.imported_modules(text.encode(errors="replace"))}
     for answer in folder.answers:
-        for module in {answer.module, answer.own_module} & imported - own:
+        for module in ({answer.module, answer.own_module} & imported) - {own}:
             entry.fail(
                 "tests",
                 f"{name} imports {module}, which belongs to another question. Give each question "
@@ -115,8 +113,8 @@ def _helpers(
     theirs |= reference.files.keys() - {reference.entry}
     _check_other_questions(entry, name, folder.text(entry, "tests", path), exercise, folder)
     inner = posixpath.dirname(name)
-    about_pytest = _ABOUT_PYTEST if inner else _ABOUT_PYTEST[:1]
-    also = about_pytest if reference.language == PYTHON else ()
+    read_by_pytest = ("conftest.py", "__init__.py") if inner else ("conftest.py",)
+    also = read_by_pytest if reference.language == PYTHON else ()
     found = folder.with_imports(entry, "tests", reference.language, path, also=also, without=theirs)
     solutions = {tuple(program.source.split()) for _, program in exercise.right_programs()} - {()}
     helpers = {}

@@ -98,9 +98,9 @@ def _how_to_check(suite: Suite) -> str:
     arguments = pip_arguments(suite.requires)
     needs = _LIBRARIES.format(arguments=arguments) if arguments else _NO_LIBRARIES
     text = _CHECK.format(files=", ".join(f"`{name}`" for name in names), needs=needs)
-    return (
-        text + _CHECK_QUESTION.format(name=shlex.quote(parts[0].name)) if suite.questions else text
-    )
+    if suite.questions:
+        text += _CHECK_QUESTION.format(name=shlex.quote(parts[0].name))
+    return text
 
 
 def _default(suite: Suite) -> str:
@@ -139,8 +139,8 @@ def _sample(case: Case) -> str:
 
 def _points_table(suite: Suite) -> str:
     """Return a Markdown table of the skills and their points, and below it all that is judged."""
-    shown = only(suite, [case for case in suite.cases if not case.private])
-    public = {skill.name: skill.points for skill in shown.skills}
+    in_kit = only(suite, [case for case in suite.cases if not case.private])
+    public = {skill.name: skill.points for skill in in_kit.skills}
     rows = ["| Skill | Points | On hidden cases | Full marks mean |", "|---|---:|---:|---|"]
     for skill in suite.skills:
         hidden = points(skill.points - public.get(skill.name, 0))

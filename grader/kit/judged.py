@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from grader.compare.exact import Exact
 from grader.model.verdict import Aspect, Presentation
 from grader.suite import Suite
@@ -25,16 +27,11 @@ _TWICE = "A function must give the same answer when it is called a second time."
 
 def what_is_judged(suite: Suite) -> str:
     """Return a Markdown list. A statement that does not hold for every case says so."""
-    counts: dict[str, int] = {}
-    for case in suite.cases:
-        for statement in _statements(case):
-            counts[statement] = counts.get(statement, 0) + 1
-    lines = [
-        f"- {text}"
-        if count == len(suite.cases)
-        else f"- In some cases: {text[0].lower()}{text[1:]}"
-        for text, count in counts.items()
-    ]
+    counts = Counter(text for case in suite.cases for text in _statements(case))
+    lines = []
+    for text, count in counts.items():
+        is_general = count == len(suite.cases)
+        lines.append(f"- {text}" if is_general else f"- In some cases: {text[0].lower()}{text[1:]}")
     if own := [skill.name for skill in suite.skills if Aspect.PROMPTS in skill.judges]:
         lines.append(f"- The wording of the prompts counts for `{own[0]}` instead.")
     return "\n".join(lines)
