@@ -33,7 +33,7 @@ def cases_as_tests(
 
 
 def kit_as_tests(engine: str) -> Callable[[int], None]:
-    """Return the same for a kit, whose engine is in the folder `engine`, and the work beside it."""
+    """Return a kit's cases as one pytest test, for the work beside its folder `engine`."""
     suite = packed_suite(engine)
     return _tests(suite, lambda: own_work(engine, suite), trusted=True)
 

@@ -21,7 +21,7 @@ class Expectation(NamedTuple):
 
 
 def check_own_programs(exercise: Exercise, suite: Suite, sandbox: Sandbox) -> list[Expectation]:
-    """Grade the right programs, the starter and the known mistakes. Only the first may pass."""
+    """Grade the right programs, which must pass, and the starter and mistakes, which must not."""
 
     def grade_one(twin: Sandbox, program: Program) -> Result:
         return grade(program, suite, twin, trusted=True)

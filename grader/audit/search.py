@@ -25,7 +25,7 @@ from grader.suite.case import Case
 
 _SEED = 1  # Not the build's, or we would draw its cases again.
 _MOST_NEAR = 200  # Inputs that are one step from a case's, and as many from strategies.
-_MOST_FAILURES = 60  # That are noted of one program.
+_MOST_FAILURES = 60  # To note for one program.
 
 
 class Offer(NamedTuple):
@@ -36,7 +36,7 @@ class Offer(NamedTuple):
 
 
 class Exposure(NamedTuple):
-    """The new cases that one program fails. Those beyond count only if there is none within."""
+    """The new cases that one program fails: within the assignment, or failing that, beyond it."""
 
     within: list[Case]
     beyond: list[Case]

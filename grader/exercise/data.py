@@ -19,7 +19,7 @@ from grader.run.request import TestFile
 from grader.suite import Suite
 from grader.suite.case import Case
 
-_START = r"(?<![\w.-])(?<!\w/)"
+_START = r"(?<![\w.-])(?<!\w/)"  # Not in the middle of a longer name or path.
 
 
 def with_named_data(exercise: Exercise) -> Exercise:
@@ -73,7 +73,7 @@ def _seen_by_students(suite: Suite, data: Collection[str]) -> str:
 
 
 def _text_of(case: Case, tests: Mapping[str, TestFile]) -> str:
-    """Return all of a case in which it may name a file."""
+    """Return every text of a case in which a file may be named."""
     texts = [*_quoted((*case.inputs.args, *case.inputs.lines)), *case.inputs.files.values()]
     if isinstance(case.kind, Test) and (file := tests.get(case.kind.file)):
         helpers = b"\n".join(file.helpers.values()).decode(errors="replace")

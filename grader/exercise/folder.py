@@ -44,7 +44,7 @@ class Folder:
         return os.path.normpath(os.path.join(self._folder, name.replace("\\", "/")))
 
     def text(self, entry: Entry, key: str, name: str) -> str:
-        """Return a file's content as text that any bytes survive. A failure is blamed on `key`."""
+        """Return a file's text, with undecodable bytes escaped. An error names `key`'s line."""
         path = self.path(name)
         try:
             if os.path.getsize(path) > MOST_BYTES:

@@ -34,7 +34,7 @@ _NEEDS = {
 def junit_file(
     entry: Entry, file: TestFile, exercise: Exercise, given: Mapping[str, str]
 ) -> TestFile:
-    """Return a file, which has its text and helpers, with what follows from those."""
+    """Check a file of JUnit tests, and fill in its framework, `listed` and `is_ordered`."""
     suite = exercise.suite
     handed_out = map(posixpath.basename, (*given, *suite.starter.files))
     if posixpath.basename(file.name) in handed_out:

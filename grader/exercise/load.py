@@ -36,7 +36,7 @@ _ONLY_SKILL = Skill("correctness", 100)
 
 
 def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
-    """Read and check an exercise file. Given a question, `generated` has what is made for it."""
+    """Read and check an exercise file. `generated` gives each question's generated inputs."""
     top = read_yaml(path, EXERCISE)
     questions = questions_in(top)
     name = _name(top, path)

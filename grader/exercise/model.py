@@ -13,7 +13,7 @@ from grader.suite import Suite
 
 
 class Generated(Protocol):
-    """Supplies what loading cannot read but must make, and keeps it with the golden outputs."""
+    """Supplies generated inputs and lists of tests, and keeps them with the golden outputs."""
 
     def draw(self, strategies: Entry, count: int) -> list[dict[str, Any]]:
         """Return up to `count` sets of values, with one value for each named strategy."""

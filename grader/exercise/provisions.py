@@ -34,7 +34,7 @@ def provisions_of(
 
 
 def _finished_modules(reference: Program, starter: Program) -> FrozenMap[str, bytes]:
-    """Return the files of a starter that are as in the reference, if any other is not."""
+    """Return the starter's files that need no work, or none if that is true of them all."""
     solved = {**reference.files, starter.entry: reference.source}
     same = {
         name: content

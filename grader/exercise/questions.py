@@ -100,7 +100,7 @@ def _check_complete(entry: Entry) -> None:
 
 
 def _share_points(questions: Entry) -> None:
-    """Give equal shares of the usual total to questions of which none says what it is worth."""
+    """Share 100 points equally if no question has any. Refuse it if only some have."""
     lacking = [name for name, own in questions.items() if not own.keys() & {"points", "skills"}]
     if lacking and len(lacking) < len(questions):
         questions.fail(lacking[0], f"question {lacking[0]} needs `points`, as the others have.")

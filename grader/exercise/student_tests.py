@@ -92,7 +92,7 @@ def _as_subject(program: Program, exercise: Exercise) -> Files:
 
 
 def _disguised(source: bytes) -> bytes:
-    """Return a module that does the same with other code, which fails a test of the code itself."""
+    """Return the module with idle lines added, to catch tests that look at its code."""
     if not (tree := syntax_tree(source)):
         return source
     [idle] = ast.parse("[0][0] + 1").body

@@ -46,7 +46,7 @@ def listing_of(
     libraries: tuple[str, ...],
     generated: Generated,
 ) -> tuple[TestFile, list[Listed]]:
-    """Return the file with what is learnt of it, and its tests. `case` is the one that names it."""
+    """Return the file, updated from a run on the reference, and its tests. `case` names it."""
     provisions = exercise.suite.provisions._replace(
         public_tests=FrozenMap({file.name: file}), libraries=libraries
     )
@@ -80,7 +80,7 @@ def _as_plain(file: TestFile, names: list[str]) -> TestFile:
 
 
 def _limit_for(seconds: float) -> int:
-    """Return a limit for a test that takes the reference so long. Its steps hide small changes."""
+    """Return a test's time limit, from the reference's time. Coarse steps keep it steady."""
     needed = _ROOM * seconds
     return 0 if needed <= Limits().cpu else next((n for n in (10, 30, 100) if needed <= n), 300)
 
@@ -92,6 +92,8 @@ def _code_in(examples: str) -> str:
 
 
 class _Trial:
+    """Runs one test file on the reference, and refuses a file that is not sound."""
+
     def __init__(
         self, file: TestFile, case: Case, origin: Origin, suite: Suite, sandbox: Sandbox
     ) -> None:
@@ -104,7 +106,7 @@ class _Trial:
     def listing(self, reference: Program) -> tuple[str, ...]:
         """Return as JSON a row of facts about the file, and then a row for each test.
 
-        The facts are whether the order of the tests matters, and if the file is plain, all of them.
+        The facts are whether the tests' order matters, and their names if the file is plain.
         """
         whole = self._run(reference)
         for part in whole.parts:

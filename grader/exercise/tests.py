@@ -137,7 +137,7 @@ def _case_for(test: Listed, case: Case, origin: Origin, file: TestFile) -> Case:
 
 
 def _with_own_names(cases: list[Case]) -> tuple[Case, ...]:
-    """Give tests that are called alike their classes' names, and if need be their files'."""
+    """Tell tests with the same name apart: by their class, and if need be by their file."""
     for with_file in (False, True):
         counts = Counter(case.name for case in cases)
         for at, case in enumerate(cases):

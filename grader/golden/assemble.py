@@ -96,7 +96,7 @@ def _with_answers(case: Case, recording: Recording) -> Case:
 
 
 def _exit_status_matters(exercise: Exercise, cases: list[Case]) -> bool:
-    """Return whether any case is about it. If none is, `exit("Goodbye")` is right too."""
+    """Return whether any case tests the exit status. If none does, `exit("Bye")` is right."""
     is_declared = any(origin.exit_status is not None for origin in exercise.origins)
     return is_declared or any(case.golden.exit_status and not case.raises for case in cases)
 

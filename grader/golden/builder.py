@@ -49,8 +49,8 @@ class Builder:
         libraries = [*site.getsitepackages(), site.getusersitepackages()]
         # Stamped before reading, so that an edit made meanwhile is seen next time.
         self.stamps = storage.stamps([path, *_engine_files(), *libraries])
-        self._stored: dict[str, Recording | None] = {}  # By question, as the next.
-        self._generators: dict[str, Generator] = {}
+        self._stored: dict[str, Recording | None] = {}  # By question.
+        self._generators: dict[str, Generator] = {}  # By question.
         self.file = load(path, self._open)
         folders = (folder for exercise in self.file.exercises for folder in exercise.folders)
         self.stamps = storage.stamps([*self.file.sources, *folders]) | self.stamps

@@ -104,7 +104,7 @@ def _public_provisions(provisions: Provisions) -> Provisions:
 
 
 def _public_wordings(question: Suite) -> FrozenMap[str, Wording]:
-    """Return the wording that a question's public cases show, without what only the others do."""
+    """Return the wording learnt from a question's public cases alone."""
     subjects = dict.fromkeys(case.subject for case in question.cases)
     own = (question.wordings[subject] for subject in subjects if subject in question.wordings)
     literals = (text for wording in own for text in wording.literals)

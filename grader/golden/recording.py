@@ -105,7 +105,7 @@ class Recorder:
         self._together: dict[str, Transcript] = {}  # By case, what `first_runs` has settled.
 
     def answers(self, cases: list[tuple[Case, Origin]]) -> list[Answers]:
-        """Return its answers to each case, under generous limits."""
+        """Return the program's answers to each case, under generous limits."""
         roomy = [case._replace(limits=for_reference(case.limits)) for case, _ in cases]
         origins = (origin for _, origin in cases)
         return list(map(self.within_limits, roomy, origins, self.first_runs(roomy)))
@@ -134,7 +134,7 @@ class Recorder:
         return list(map(runs.get, asked))
 
     def within_limits(self, case: Case, origin: Origin, first_run: Transcript | None) -> Answers:
-        """Return its answers, under the case's own limits. `first_run` is from `first_runs`."""
+        """Return the answers under the case's own limits. `first_run` is from `first_runs`."""
         made = [first_run] if first_run else []
 
         def execute(request: Request) -> Transcript:

@@ -94,7 +94,7 @@ def _words(name: str, content: bytes) -> tuple[bytes, ...]:
 
 
 def _solutions(file: ExerciseFile) -> dict[tuple[bytes, ...], str]:
-    """Return what to call each right program's own work, by the words of the file that has it."""
+    """Map the words of each solution file to what an error message calls it."""
     solutions = {}
     for exercise in file.exercises:
         starter, finished = exercise.suite.starter, exercise.suite.provisions.modules
@@ -145,7 +145,7 @@ def _is_private_zip(path: Path) -> bool:
 
 
 def _is_whole_suite(content: bytes) -> bool:
-    """Return whether a packed suite is not a public copy, which lists no programs of its own."""
+    """Return whether a packed suite has the hidden cases: only then has it `own_programs`."""
     try:
         return bool(json.loads(content).get("own_programs"))
     except (ValueError, AttributeError):

@@ -11,9 +11,9 @@ from grader.search.outline import Outline, Row, outlines_of
 from grader.search.source import Change, Edit, Source, cost_of
 from grader.search.wording import Slip
 
-_NEAREST = 24  # Right programs that a wrong one is laid beside.
-_MOST_DIFFERENCES = 7  # Between two that are near.
-_COMMONEST = 40  # Lines that are tried anywhere.
+_NEAREST = 24  # How many right functions a wrong one is compared with.
+_MOST_DIFFERENCES = 7  # With more, the differences are tried only one at a time.
+_COMMONEST = 40  # How many common lines are tried in every place.
 _MOST_RENAMINGS = 12
 _SLIP_OF_KEYWORD = {
     "if": Slip.CONDITION, "elif": Slip.CONDITION, "while": Slip.CONDITION, "for": Slip.LOOP,
@@ -85,7 +85,7 @@ class _Placer:
                 yield self._inserting(place, added, renamed, 0)
 
     def anywhere(self, piece: tuple[Row, ...], renamed: dict[str, str]) -> Iterator[Change]:
-        """Yield the function with a row in the place of each like one, or with rows added."""
+        """Yield changes that put a piece over each row with its keyword, or between any rows."""
         first = piece[0]
         for old in self._rows if len(piece) == 1 else ():
             if old.keyword.removeprefix("el") == first.keyword.removeprefix("el"):

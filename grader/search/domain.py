@@ -15,7 +15,7 @@ _LONGEST_DRAWN = 12  # Items, unless every example has more.
 
 
 class Domain:
-    """The values like some examples. This base has only the examples themselves."""
+    """A set of values, inferred from examples. This base holds only the examples."""
 
     def __init__(self, examples: Sequence[Any]) -> None:
         self.examples = list({repr(example): example for example in examples}.values())
@@ -24,11 +24,11 @@ class Domain:
         return any(type(value) is type(seen) and value == seen for seen in self.examples)
 
     def draw(self, chance: Random, numbers: list[Any]) -> Any:
-        """Return a value that it probably holds. `numbers` are those drawn for the same input."""
+        """Draw a value that is probably in the set. `numbers` were drawn for the same input."""
         return chance.choice(self.examples)
 
     def smaller(self, value: Any) -> Iterator[Any]:
-        """Yield simpler values, which it need not hold."""
+        """Yield simpler values, which need not be in the set."""
         yield from ()
 
 
@@ -57,7 +57,7 @@ class _Either(Domain):
 
 
 class _Numbers(Domain):
-    """Those from the least to the greatest, with no more decimals than were seen."""
+    """Numbers within the examples' range, with no more decimals than they have."""
 
     def __init__(self, examples: Sequence[Any]) -> None:
         super().__init__(examples)

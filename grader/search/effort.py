@@ -21,7 +21,7 @@ class Effort(StrEnum):
 
     @property
     def budget(self) -> int:
-        """How many lines the versions of one program may run in all."""
+        """How many lines all the changed versions of one program may run together."""
         return 40_000 if self is Effort.QUICK else 2_500_000
 
 

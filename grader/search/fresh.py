@@ -16,7 +16,7 @@ from grader.suite import Suite
 from grader.suite.case import Case
 
 _SECONDS = 0.3  # An input that keeps the reference busy for longer is no use as a case.
-_CALLS, _DIALOGUES, _SLOW_RUNS = 160, 40, 12
+_CALLS, _DIALOGUES, _SLOW_RUNS = 160, 40, 12  # How many new inputs of each sort to try.
 _SHORT_OUTPUT = 3000  # Characters.
 _SLOWER_OUTSIDE_PYTHON = 10
 _LONGEST_OUTPUT = 50_000

@@ -13,7 +13,7 @@ from grader.search.trial import failures
 from grader.suite import Suite
 from grader.suite.case import Case
 
-_WORK_OF_A_RUN = 10_000  # In the time of a screened line.
+_WORK_OF_A_RUN = 10_000  # Work is counted in lines run, as the fast screen counts it.
 _WORK_OF_A_RUNAWAY = 300_000
 _SECONDS = 0.2
 
@@ -34,7 +34,7 @@ class GradedScreen:
     def coverage(self, source: Source, change: Change = ()) -> list[Coverage]:
         wrong, work = self._wrong(applied(source.lines, change), self.cases)
         if work == _WORK_OF_A_RUNAWAY and not change:
-            # So would most of its versions, and the budget would be gone after a few slow ones.
+            # Skip the search: most versions would run away too, and a few would use up the budget.
             wrong = set()
         return [Coverage("wrong" if case.name in wrong else "", 0, []) for case in self.cases]
 

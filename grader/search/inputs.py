@@ -21,7 +21,7 @@ _LONGEST_INPUT = 2000  # Characters. A larger case is no pattern for small ones.
 class InputSpace:
     """The inputs that stay within the assignment, as far as its cases show.
 
-    Each value lies within the range of its like, and values relate as they do in every case.
+    Each value lies within the range seen for its role, and values relate as in every case.
     """
 
     def __init__(self, cases: Iterable[Case]) -> None:

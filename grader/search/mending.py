@@ -1,4 +1,4 @@
-"""Sets up the search for a fix of one program: its file, its cases and its donors."""
+"""Sets up the search for a fix of one program: its file, its cases and lines to borrow."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from grader.search.source import Source, source_of
 from grader.suite.case import Case
 
 _MOST_OWN_CASES = 40
-_RANKED_OWN_CASES = 12  # Of those, among the first, by which versions are ranked.
+_RANKED_OWN_CASES = 12  # How many of those come first, and so help to rank versions.
 _MOST_GRADED_CASES = 10
 _MOST_FILES = 3  # Of a project.
 

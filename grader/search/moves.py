@@ -1,4 +1,4 @@
-"""Beginners' usual slips in where lines stand, and in which are there, each undone."""
+"""Changes that undo beginners' usual slips with whole lines: missing, surplus or misplaced."""
 
 from __future__ import annotations
 

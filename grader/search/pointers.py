@@ -14,7 +14,7 @@ from grader.search.screen import Coverage
 from grader.search.source import LOOPS, Source, applied
 from grader.search.wording import ADVICE, Slip
 
-_SURE_ENOUGH = 0.9  # Of a line that coverage suggests, from 0 to 1.
+_SURE_ENOUGH = 0.9  # The least Ochiai score, from 0 to 1, at which a line is suggested.
 _VAGUE = (Slip.CONDITION, Slip.STEP, Slip.RETURNED, Slip.LOOP, Slip.VARIABLE)
 _IS_EMPTY = r"len\(\w+\) *== *0|\bnot (?!in\b)\w+(?![\w.\[(]| in)|== *(\[\]|\(\))"
 
@@ -32,7 +32,7 @@ def pointers_for(fix: Fix, source: Source, path: str, *, is_guess: bool) -> tupl
 
 
 def guess_from(coverage: list[Coverage], path: str) -> tuple[Pointer, ...]:
-    """Return the line whose running goes best with failing, by Ochiai's measure, if one does."""
+    """Point to the line that best predicts failure, by Ochiai's measure, if one stands out."""
     failing = [set(seen.lines) for seen in coverage if seen.fault]
     passing = [set(seen.lines) for seen in coverage if not seen.fault]
     scores = {}

@@ -17,13 +17,13 @@ from grader.search.wording import Slip
 _MOST_LINES = 3  # That a fix may touch.
 _CORE = 24  # Inputs by which versions are ranked.
 _AT_ONCE = (60, 200, 400)  # Versions for the first process of a step, the second, and any later.
-_RANK_OF_STEP = (0, 0.2, 0.8)
-_MOST_GRADED = 6  # Versions that pass the screen.
+_RANK_OF_STEP = (0, 0.2, 0.8)  # For the steps of `_changes`. The lowest rank is tried first.
+_MOST_GRADED = 6  # How many versions that pass the screen are graded in full.
 _MOST_ALIKE = 2  # Unfinished fixes to go on from, that pass the very same inputs.
 _LONG = 30  # Statements.
 _NEVER = 10**9
 _MOST_IDLE = 0.4  # The share of the lines that ran before, which a fix may leave unused.
-# Mending one of these cannot do that.
+# A fix for one of these slips cannot leave so many lines unused.
 _HARMLESS = (Slip.EQUAL, Slip.EMPTY, Slip.EMPTY_TEST, Slip.OFF_BY_ONE, Slip.AFTER_LOOP)
 
 
@@ -48,8 +48,8 @@ class _Version(NamedTuple):
     lines: list[str]
     origins: list[int]  # For each line, where it is or would be in the first source.
     touches: tuple[Touch, ...]
-    letters: str
-    fault: str
+    letters: str  # As in `Marks`.
+    fault: str  # Its first.
     is_long_shot: bool = False  # It does no better than the version before it.
 
     @property
@@ -171,7 +171,7 @@ class Repair:
         return letters.count("r", 0, len(self._core))
 
     def _keeps_the_program(self, source: Source, change: Change) -> bool:
-        """Return whether most of the student's lines still run, so that it is a mend of theirs."""
+        """Return whether most of the student's lines still run, so that it is no rewrite."""
         before = {line for seen in self._before for line in seen.lines}
         if not before or all(edit.slip in _HARMLESS for edit in change):
             return True

@@ -1,4 +1,4 @@
-"""Tells roughly, and at thousands a second, which inputs each changed version of a program passes.
+"""Tells roughly which inputs each changed version of a program passes, for thousands a second.
 
 It only chooses what is worth grading. A version that it lets through is then graded as any other.
 """
@@ -119,7 +119,7 @@ class Screen:
 
     def coverage(self, source: Source, change: Change = ()) -> list[Coverage]:
         rows = self._run(source, [change], stages=[], budget=0)
-        # A line number is all that ever leaves that process for a student's eyes.
+        # Only line numbers are let through, since students may see what comes of them.
         lines = range(1, len(source.lines) + 4)
         return [
             Coverage(str(fault), int(work), [line for line in lines if line in reached])
@@ -198,7 +198,7 @@ def _answers_in(golden: Transcript) -> str:
 
 
 def _without_demonstration(source: Source) -> list[str]:
-    """Return the lines with those blank at the top level that only try the functions out."""
+    """Return the lines, with the top-level code that only tries the functions out made blank."""
     lines = list(source.lines)
     for node in source.tree.body:
         is_input = isinstance(node, ast.Assign) and "input(" in ast.unparse(node)

@@ -27,7 +27,7 @@ _MOST_SECONDS = 1  # For one version, in case it is stuck outside its own lines.
 _MORE_MEMORY = 48 << 20
 _MOST_RUNAWAYS = 2
 _RUNAWAY = "runaway"
-_WORK_TO_COMPILE = 20  # For each line of a version, in the time of running one.
+_WORK_TO_COMPILE = 20  # Compiling a line takes about as long as running so many.
 _NUMBER = r"-?\d+(?:\.\d+)?"
 
 

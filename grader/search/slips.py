@@ -1,4 +1,4 @@
-"""Beginners' usual slips within one line, each undone."""
+"""Changes that undo beginners' usual slips within one line."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ def _counted_places(statement: Statement) -> Iterator[ast.expr]:
 
 
 def _wrapped(text: str, parameter: str) -> list[Other]:
-    """Return a value's parts, the item at its position, and it in the usual other types."""
+    """Return code that indexes a value, uses it as an index, or converts it to another type."""
     parts = (f"{text}[1]", f"{text}[0]", f"{parameter}[{text}]")
     types = (f"[{text}]", f"len({text})", f"str({text})", f"int({text})")
     return [*((code, Slip.PART) for code in parts), *((code, Slip.TYPE) for code in types)]

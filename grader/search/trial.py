@@ -27,7 +27,7 @@ _TRIED_PER_SHRINK = 30
 
 class Failure(NamedTuple):
     case: Case
-    problem: Problem  # One of substance.
+    problem: Problem  # Never one of presentation.
     has_run_away: bool = False
 
 
