@@ -25,7 +25,7 @@ from grader.suite.case import Case
 
 _SEED = 1  # Not the build's, or we would draw its cases again.
 _MOST_NEAR = 200  # Inputs that are one step from a case's, and as many from strategies.
-_MOST_FAILURES = 60  # That are noted of one program.
+_MOST_FAILURES = 60  # To note for one program.
 
 
 class Offer(NamedTuple):
@@ -36,7 +36,7 @@ class Offer(NamedTuple):
 
 
 class Exposure(NamedTuple):
-    """The new cases that one program fails. Those beyond count only if there is none within."""
+    """The new cases that one program fails: within the assignment, or failing that, beyond it."""
 
     within: list[Case]
     beyond: list[Case]
@@ -83,9 +83,8 @@ class Search:
             best = max(order, key=lambda name: sum(name in names for names in left.values()))
             exposed = [at for at, names in left.items() if best in names]
             left = {at: names for at, names in left.items() if best not in names}
-            offers.append(
-                Offer(self._shrunk(cases[best], [programs[at] for at in exposed]), exposed)
-            )
+            case = self._shrunk(cases[best], [programs[at] for at in exposed])
+            offers.append(Offer(case, exposed))
         return offers
 
     def _suspect_cases(self, program: Program, sandbox: Sandbox) -> tuple[list[Case], list[Case]]:
@@ -93,17 +92,13 @@ class Search:
         source = source_of(program, program.entry)
         if not source or self._suite.is_project:
             return self._within, self._beyond
-        screen = Screen(
-            program, [*self._within, *self._beyond], self._suite, sandbox, 0, self._described
-        )
+        cases = [*self._within, *self._beyond]
+        screen = Screen(program, cases, self._suite, sandbox, reading=0, known=self._described)
         [marks] = screen.marks(source, [()], [list(range(len(screen.cases)))], budget=1)
-        passed = {
-            c.name for c, mark in zip(screen.cases, marks.letters, strict=False) if mark == "r"
-        }
-        within, beyond = (
-            [c for c in own if c.name not in passed] for own in (self._within, self._beyond)
-        )
-        return within, beyond
+        letters = zip(screen.cases, marks.letters, strict=False)
+        passed = {case.name for case, letter in letters if letter == "r"}
+        within = [case for case in self._within if case.name not in passed]
+        return within, [case for case in self._beyond if case.name not in passed]
 
     def _failures(
         self, program: Program, cases: Sequence[Case], sandbox: Sandbox
@@ -123,9 +118,9 @@ class Search:
             return iter(found)
 
         first = next(self._failures(programs[0], [case], self._sandbox), None)
-        return (
-            trial.shrunk(first, failed_by_all, self._space, self._recorders).case if first else case
-        )
+        if not first:
+            return case
+        return trial.shrunk(first, failed_by_all, self._space, self._recorders).case
 
     def _like(self, case: Case, origin: Origin) -> Iterator[Case]:
         """Yield fresh draws for a generated case."""

@@ -36,7 +36,7 @@ _ONLY_SKILL = Skill("correctness", 100)
 
 
 def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
-    """Read and check an exercise file. Given a question, `generated` has what is made for it."""
+    """Read and check an exercise file. `generated` gives each question's generated inputs."""
     top = read_yaml(path, EXERCISE)
     questions = questions_in(top)
     name = _name(top, path)
@@ -44,7 +44,7 @@ def load(path: str, generated: Callable[[str], Generated]) -> ExerciseFile:
     beside = Folder(path)
     references = {beside.path(keys["reference"]) for keys in questions.values()}
     pages = {beside.path(k["handout"]) for k in (top, *questions.values()) if "handout" in k}
-    answers = {name: _answer(keys, path) for name, keys in questions.items() if name}
+    answers = {question: _answer(keys, path) for question, keys in questions.items() if question}
     exercises = []
     for question, keys in questions.items():
         others = pages | (references - {beside.path(keys["reference"])})

@@ -22,7 +22,7 @@ from grader.run.request import Request
 from grader.run.sandbox import Sandbox
 from grader.score.cells import in_cells
 from grader.suite import Hint, Suite
-from grader.suite.case import Answers, Case
+from grader.suite.case import Answers, Case, by_kind
 from grader.suite.judging import judge
 from grader.suite.rules import broken_rules
 
@@ -60,11 +60,11 @@ def record(exercise: Exercise) -> Recording:
         for case, *answers in zip(suite.cases, *by_program, strict=True)
     }
     for case, origin in cases:
-        _check_last_word(case._replace(expected=expected[case.name]), origin)
+        _check_against_checker(case._replace(expected=expected[case.name]), origin)
     return Recording(FrozenMap(expected))
 
 
-def _check_last_word(case: Case, origin: Origin) -> None:
+def _check_against_checker(case: Case, origin: Origin) -> None:
     """Refuse a reference that the exercise's own checker finds wrong."""
     if not case.compare.HAS_LAST_WORD:
         return
@@ -84,6 +84,15 @@ def by_reading(by_program: list[Answers], readings: int) -> tuple[Answers, ...]:
     return tuple(accepted[:1] if all(own == accepted[0] for own in accepted) else accepted)
 
 
+def prepared(cases: list[Case]) -> list[Case]:
+    """Return cases that have their golden runs, after each kind has prepared its own."""
+    cases = list(cases)
+    for kind, places in by_kind(cases).items():
+        for at, case in zip(places, kind.prepare([cases[at] for at in places]), strict=True):
+            cases[at] = case
+    return cases
+
+
 class Recorder:
     """Records one right program, which messages call `who`."""
 
@@ -96,7 +105,7 @@ class Recorder:
         self._together: dict[str, Transcript] = {}  # By case, what `first_runs` has settled.
 
     def answers(self, cases: list[tuple[Case, Origin]]) -> list[Answers]:
-        """Return its answers to each case, under generous limits."""
+        """Return the program's answers to each case, under generous limits."""
         roomy = [case._replace(limits=for_reference(case.limits)) for case, _ in cases]
         origins = (origin for _, origin in cases)
         return list(map(self.within_limits, roomy, origins, self.first_runs(roomy)))
@@ -125,7 +134,7 @@ class Recorder:
         return list(map(runs.get, asked))
 
     def within_limits(self, case: Case, origin: Origin, first_run: Transcript | None) -> Answers:
-        """Return its answers, under the case's own limits. `first_run` is from `first_runs`."""
+        """Return the answers under the case's own limits. `first_run` is from `first_runs`."""
         made = [first_run] if first_run else []
 
         def execute(request: Request) -> Transcript:

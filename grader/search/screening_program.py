@@ -27,7 +27,7 @@ _MOST_SECONDS = 1  # For one version, in case it is stuck outside its own lines.
 _MORE_MEMORY = 48 << 20
 _MOST_RUNAWAYS = 2
 _RUNAWAY = "runaway"
-_WORK_TO_COMPILE = 20  # For each line of a version, in the time of running one.
+_WORK_TO_COMPILE = 20  # Compiling a line takes about as long as running so many.
 _NUMBER = r"-?\d+(?:\.\d+)?"
 
 
@@ -89,17 +89,12 @@ class _Trial:
         given = self._inputs[at]
         if at not in self._compiled:
             call = given["call"] and compile(given["call"], "<call>", "exec")
-            self._compiled[at] = (
-                call or None,
-                eval(given["expected"], {"inf": math.inf, "nan": math.nan}),
-            )
+            expected = eval(given["expected"], {"inf": math.inf, "nan": math.nan})
+            self._compiled[at] = call or None, expected
         call, expected = self._compiled[at]
         output = io.StringIO()
-        sys.stdin, sys.stdout, self._lines_left = (
-            io.StringIO(given["typed"]),
-            output,
-            given["lines"],
-        )
+        sys.stdin, sys.stdout = io.StringIO(given["typed"]), output
+        self._lines_left = given["lines"]
         if self._job["uses_chance"]:
             __import__("random").seed(given["seed"])
         sys.settrace(self._on_call)
