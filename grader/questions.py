@@ -109,7 +109,7 @@ def _unanswered(question: Suite, reason: str, *, needs_review: bool) -> Result:
     result = score(question, question.starter, runs, verdicts, reading=0)
     # The reason gives no input away, and no one case is to blame.
     problems = tuple(
-        problem._replace(typed=(), args=(), hint="", hidden=False, case=question.entry)
+        problem._replace(typed=(), args=(), files=(), hint="", hidden=False, case=question.entry)
         for problem in result.problems
     )
     cases = tuple(case._replace(run=None) for case in result.cases)

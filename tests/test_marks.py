@@ -101,9 +101,10 @@ def test_assistants_share_the_work_and_an_old_sheet_overwrites_nothing(course):
     assert "for 0." in imported(course, first, "marks (1).csv").stdout
     assert marks_in(course)[0][:2] == ("6", "2")
     assert sorted(marks_in(course)[0][2].split()) == ["'=Short.", "Clear."]
-    imported(course, first.replace("Short", "Long"))
+    imported(course, first.replace("Short", "Shorter"))
+    imported(course, first.replace("=Short.", "Mine."))
     assert marks_in(course)[0][:2] == ("6", "2")
-    assert sorted(marks_in(course)[0][2].replace("'", "").split()) == ["=Long.", "Clear."]
+    assert marks_in(course)[0][2] == "'=Shorter.\nClear.\nMine."
     before = marks_in(course)
     assert (
         "for 0." in imported(course, (course / "out/gradebook.csv").read_bytes(), "copy.csv").stdout

@@ -147,8 +147,7 @@ def test_a_class_is_marked_with_the_keyboard_alone(window, out):
         tab.tab_to("[id^=new-item] summary")
         tab.keys("Enter", "Tab", ["Short names."], "Tab", ["1"], "Enter")
         tab.keys("l", ["1"], "Enter", ["Why n?"], "Control+Enter")
-        tab.keys("n", "1", "n", "f", "n", "f", "u", "m")  # Faster than the server answers.
-        tab.keys("m", "Control+a", ["6"], "Enter")
+        tab.keys("n", "1", "n", "f", "n", "f", "u", "m", ["6"], "Enter")  # Ahead of the server.
         tab.keys("n", "1", "1", "f", "n")
         assert "Nobody else is unmarked" in tab.text("#said")
         tab.open("two")
@@ -259,6 +258,18 @@ def test_a_slip_of_the_hand_gives_nobody_a_mark(window, out):
     assert "+50 (it stays between 0 and 100)\n  Nearly. (+90)\nstyle: 20 / 20" in feedback
 
 
+def test_keys_typed_ahead_of_a_slow_server_reach_the_student_meant(window, with_style):
+    with serving(with_style) as server:
+        tab = Tab(window, server.address)
+        tab.open("ada")
+        slow = {"offline": False, "latency": 150, "downloadThroughput": -1, "uploadThroughput": -1}
+        window.new_cdp_session(tab.page).send("Network.emulateNetworkConditions", slow)
+        tab.keys("m", "9", "Enter", "n", "m", "1", "Enter", "c", ["fun 1/2"], "Control+Enter")
+    rows = rows_in(with_style / "gradebook.csv")
+    marked = {name: (row["style"], row["comments"]) for name, row in rows.items() if row["style"]}
+    assert marked == {"ada": ("9", ""), "bo": ("1", "fun 1/2")}
+
+
 def test_two_tabs_overwrite_nothing_unseen(window, with_style):
     with serving(with_style) as server:
         one, other = Tab(window, server.address), Tab(window, server.address)
@@ -349,7 +360,7 @@ def test_the_policy_file_can_be_edited_meanwhile_and_the_later_word_counts(windo
         assert "105 / 110" in shown_after(text + "# A remark.\n")
         assert "Did you mean `by_hand`?" in shown_after(text.replace("by_hand", "by_hnad"))
         assert "104 / 110" in shown_after(text.replace("style: 3", "style: 4"))
-        shown_after(text + "waive: minus four\n")
+        write(policy, text + "waive: minus four\n")
     assert rows_in(with_style / "gradebook.csv")["bo"]["raw_score"] == "100"
 
 

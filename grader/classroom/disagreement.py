@@ -83,9 +83,7 @@ class Disagreement(NamedTuple):
             return ["  If the case is at fault, add this line to the policy file:", f"    {line}"]
         else:
             advice = "  If that is right too, save their program beside the exercise file, and add:"
-            in_any_order = (
-                "  If only the order differs, give the case `compare: unordered`."
-            )
+            in_any_order = "  If only the order differs, give the case `compare: unordered`."
             is_about_lines = self.problem.finding.cause is Cause.WRONG_LINE
             lines = [advice, "    also_right: [{program: THEIR_FILE}]"]
             return [in_any_order, *lines] if is_about_lines else lines

@@ -88,6 +88,8 @@ def extra_question(run: Transcript) -> Finding:
     else:
         asks = f"asks {words.quoted(question)}" if question else "waits for another line"
         message = f"Your program {asks} when there is nothing more to type."
+        if run.planned_lines and _repeats_a_question(run):
+            message += f" It should be done after {words.line_in_words(run.planned_lines[-1])}."
     return Finding(Aspect.EVERY, Cause.EXTRA_QUESTION, message, status=Status.WAITING)
 
 
@@ -121,7 +123,8 @@ def _stopped(run: Transcript, stop: Stop, limits: Limits) -> Finding:
 
 
 def _repeats_a_question(run: Transcript) -> bool:
-    *earlier, last = (words.squeezed(words.last_line(text)) for text in run.printed[:-1])
+    asked = run.printed[: len(run.planned_lines) + 1]
+    *earlier, last = (words.squeezed(words.last_line(text)) for text in asked)
     return any(question and last.endswith(question) for question in earlier)
 
 

@@ -20,6 +20,7 @@ class Unordered(Comparison):
     def compare_text(self, expected: str, actual: str, context: Context) -> Verdict:
         wanted, found = words.plain_lines(expected), words.plain_lines(actual)
         missing, extra = self._left_over(wanted, found)
+        missing.sort(key=lambda line: not line)  # A blank line says least.
         if missing and extra:
             column = words.first_difference(missing[0], extra[0])
             has, lacks = words.quoted(extra[0], column), words.quoted(missing[0], column)

@@ -76,6 +76,8 @@ class Roles(NamedTuple):
                 message = (
                     f"{call} should leave what it is given as it is, but changes it to {shown}."
                 )
+                if is_answer:  # Changing it is the task, and this input happens to need no change.
+                    message = f"{call} changes what it is given to {shown}. Here it should stay."
                 yield Finding(
                     Aspect.ARGUMENTS,
                     Cause.ARGUMENTS,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ _IMPORT = (
 )
 
 _PLACEHOLDER = r"\{[\w.\[\]]*(?:![rsa])?(?::[^{}]*)?\}|%[-+#0]*\d*(?:\.\d+)?[sdifrgex]"
+# A field of an f-string with a quote, a backslash or a line break in it. Most sources have none.
+_NEW_F_STRING = rb"""[fF][rR]?["'][^\n]{0,300}?\{[^{}\n]{0,300}["'\\\n]"""
 _LONGEST_PARSED = 1 << 20  # Bytes. A syntax tree takes 200 times the memory of its source.
 
 
@@ -62,6 +65,12 @@ class Python(Language):
                 literals += [] if id(node) in skipped else [re.sub(_PLACEHOLDER, "\0", node.value)]
         return literals
 
+    def prepare(self, program: Program) -> Program:
+        for name, source in program.sources().items():
+            if (readable := _readable_here(source)) is not source:
+                program = program.with_file(name, readable)
+        return program
+
     def make_ready(
         self, program: Program, files: Mapping[str, bytes], memory: int, run_tool: RunTool
     ) -> None:
@@ -86,6 +95,25 @@ def as_module_file(name: str) -> str:
 
 def syntax_tree(source: bytes) -> ast.Module | None:
     """Parse a program without a warning. Return None if it is not Python, or far too long."""
+    return _parsed(_readable_here(source))
+
+
+def _readable_here(source: bytes) -> bytes:
+    """Return a source in which f-strings are rewritten, if only that lets this Python read it."""
+    is_suspect = sys.version_info < (3, 12) and b"{" in source and re.search(_NEW_F_STRING, source)
+    if not is_suspect or len(source) > _LONGEST_PARSED or _parsed(source):
+        return source
+    from grader.languages.new_f_strings import with_older_f_strings
+
+    try:
+        text = with_older_f_strings(source.decode(errors="surrogateescape"))
+    except (ValueError, RecursionError):
+        return source
+    rewritten = text.encode(errors="surrogateescape")
+    return rewritten if _parsed(rewritten) else source
+
+
+def _parsed(source: bytes) -> ast.Module | None:
     import ast
     import warnings
 

@@ -54,6 +54,7 @@ class Problem(NamedTuple):
     finding: Finding
     typed: tuple[str, ...] = ()
     args: tuple[str, ...] = ()
+    files: tuple[tuple[str, str], ...] = ()  # The name and the start of each that the case gives.
     call: str = ""  # The case's code, if its name does not show it.
     # Equal for programs that go wrong in the same place and way. The most telling comes first.
     signatures: tuple[str, ...] = ()

@@ -185,12 +185,17 @@ class Transcript(NamedTuple):
         import hashlib
         import json
 
-        if self.stop or self.crash:
+        if self.stop or self.crash or (self.failed_test and self.failed_test.tampering):
             return ""
         inner = [run.fingerprint(case) for run in (*self.parts, self.fallback) if run]
-        test = self.failed_test and (self.failed_test.claim, self.failed_test.actual)
+        test = self.failed_test and (
+            self.failed_test.claim,
+            self.failed_test.actual,
+            self.failed_test.said,
+        )
         values = self.value, self.arguments, self.second_call, test
-        done = case, self.printed, self.exit_status, sorted(self.files.items()), values, inner
+        ending = [self.exit_status, self.stderr] if self.exit_status else 0
+        done = case, self.printed, ending, sorted(self.files.items()), values, inner
         return hashlib.sha256(json.dumps(done).encode()).hexdigest()[:16]
 
     def echoes(self) -> list[str]:

@@ -12,6 +12,7 @@ WIDTH = 80
 _MOST_PROBLEMS = 8
 _MOST_INPUTS = 12  # Arguments or typed lines listed for one problem.
 _LONGEST_INPUT = 30
+_MOST_FILE_LINES = 6
 _GREEN, _RED, _YELLOW, _BOLD = "32", "31", "33", "1"  # A terminal's codes.
 _INDENT = "   "  # Of a problem under its heading.
 
@@ -160,10 +161,11 @@ def _problem(problem: Problem, *, with_hint: bool) -> list[_Line]:
     code = problem.call.splitlines()[-_MOST_INPUTS:]
     lines = [
         *(_Line(f"{_INDENT}>>> {visible(line)}") for line in code),
+        *(line for name, start in problem.files for line in _given_file(name, start)),
         *_inputs("Arguments", problem.args),
         *_inputs("Typed", problem.typed),
         *_paragraph(finding.message, _INDENT),
-        *(_Line(f"{_INDENT}  {visible(line)}"[:WIDTH]) for line in finding.trace),
+        *(_Line(f"{_INDENT}  {visible(line)}"[: 2 * WIDTH]) for line in finding.trace),
         *_excerpt("Expected:", finding.expected, _GREEN),
         *_excerpt("Yours:", finding.actual, _RED),
     ]
@@ -179,11 +181,24 @@ def _problem(problem: Problem, *, with_hint: bool) -> list[_Line]:
 def _smaller(problem: Problem) -> list[_Line]:
     """Return a smaller input that fails alike, with the message where that is not the same."""
     finding = problem.finding
-    opening = "A smaller input fails in the same way"
+    opening = "A smaller input fails too"
     if finding.message.startswith(problem.case):
         return _paragraph(f"{opening}: {finding.message}", _INDENT)
     said = "" if finding.line else f" {finding.message}"
     return _paragraph(f"{opening}: {problem.case}.{said}", _INDENT)
+
+
+def _given_file(name: str, start: str) -> list[_Line]:
+    """Return the first lines of a file that the case gives, unless it is not text."""
+    rows = start.splitlines()
+    if not rows or not "".join(rows).replace("\t", "").isprintable():
+        return _paragraph(f"Given: {name}{'' if rows else ', which is empty'}", _INDENT)
+    shown = [row.expandtabs()[: WIDTH - 5] for row in rows[:_MOST_FILE_LINES]]
+    more = ["..."] if rows[_MOST_FILE_LINES:] else []
+    return [
+        *_paragraph(f"Given {name}:", _INDENT),
+        *(_Line(f"{_INDENT}  {row}") for row in shown + more),
+    ]
 
 
 def _inputs(label: str, inputs: tuple[str, ...]) -> list[_Line]:
@@ -230,5 +245,12 @@ def _wrapped(text: str, indent: str) -> list[str]:
 
     # A short list such as [1, 2, 4] stays on one line.
     glued = re.sub(r"\[[^][]{1,40}\]", lambda group: group[0].replace(" ", "\0"), text)
+    # So does a quotation whose spaces may be the point.
+    glued = re.sub(r'"[^"]*"', lambda quoted: _with_spaces_kept(quoted[0]), glued)
     lines = textwrap.wrap(glued, max(20, WIDTH - len(indent)), break_on_hyphens=False)
     return [indent + line.replace("\0", " ") for line in lines]
+
+
+def _with_spaces_kept(quoted: str) -> str:
+    has_odd_spaces = quoted[1:-1] != " ".join(quoted[1:-1].split())
+    return quoted.replace(" ", "\0") if has_odd_spaces and len(quoted) < WIDTH - 10 else quoted

@@ -24,11 +24,7 @@ def type_mark(fields: Fields, desk: Desk) -> Proposal:
     present = desk.scorer.marks_of(desk.position_of(fields["student"]))[criterion]
     edits: Edits = {}
     if mark != present:
-        check_seen(
-            fields,
-            "" if present is None else str(present),
-            "unmarked" if present is None else str(present),
-        )
+        _check_seen_mark(fields, present)
         for at in _team(fields, desk):
             edits |= desk.scorer.typed_mark(at, criterion, mark, fields["code"])
     return Proposal(f"Set {criterion} to {text}" if text else f"Cleared {criterion}", edits)
@@ -45,6 +41,9 @@ def give_full_marks(fields: Fields, desk: Desk) -> Proposal:
 
 def apply_item(fields: Fields, desk: Desk) -> Proposal:
     item = _item(fields["item"], desk)
+    at = desk.position_of(fields["student"])
+    if fields["on"] and item.criterion in desk.scorer.entry(at).get("marks", {}):
+        _check_seen_mark(fields, desk.scorer.marks_of(at).get(item.criterion))
     if fields["on"]:
         return Proposal(f"Gave {quoted(item.text)}", _giving(item, fields, desk))
     keys = (Key(Sort.APPLIED, item.id, desk.scorer.refs[at]) for at in _team(fields, desk))
@@ -124,6 +123,11 @@ def storing(item: Item) -> Edits:
 
 def version_of(item: Item) -> str:
     return slug(repr(item))
+
+
+def _check_seen_mark(fields: Fields, mark: float | None) -> None:
+    shown = "" if mark is None else str(mark)
+    check_seen(fields, shown, shown or "unmarked")
 
 
 def _team(fields: Fields, desk: Desk) -> list[int]:

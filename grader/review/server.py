@@ -62,6 +62,8 @@ def serve(
         with browser, contextlib.suppress(KeyboardInterrupt):
             say(f"Reviewing {folder} at {address}\nEach change is saved at once. Ctrl-C stops.")
             server.run()
+        if desk.refresh():  # The policy file may have been edited since the last page.
+            background.update_soon()
         background.update()
 
 

@@ -11,6 +11,7 @@ from grader.suite import Suite
 from grader.suite.case import Case
 
 _CASES_IN_A_SIGNATURE = 3
+_MOST_FILES, _START_OF_FILE = 3, 1000  # Of those that a case gives. The second is in characters.
 # Many mistakes end in these ways, so that they say little about which one was made.
 _WEAK_CAUSES = (*Stop, Cause.EXTRA_QUESTION, Cause.MISSING_LINE, Cause.EXITS, Cause.EXIT_STATUS)
 
@@ -85,6 +86,10 @@ def _problem(suite: Suite, program: Program, group: list[_Sighting]) -> Problem:
         finding=finding._replace(file=program.root + finding.file) if finding.file else finding,
         typed=case.inputs.lines if case.kind.TYPES_INPUT else (),
         args=case.inputs.args,
+        files=tuple(
+            (name, text[:_START_OF_FILE])
+            for name, text in list(case.inputs.files.items())[:_MOST_FILES]
+        ),
         signatures=signatures,
         mistake=hint.mistake if hint else "",
         hint=hint.text if hint else case_hint,

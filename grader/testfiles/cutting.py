@@ -165,7 +165,12 @@ def _defined_by(node: ast.AST) -> set[str]:
     """Return the names that a statement sets or adds to, or none if it may do anything else."""
     parts: list[ast.AST]
     match node:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(id=name):
+        case (
+            ast.FunctionDef(name=name)
+            | ast.AsyncFunctionDef(name=name)
+            | ast.ClassDef(name=name)
+            | ast.Name(id=name)
+        ):
             return {name}
         case ast.AnnAssign(target=inner) | ast.AugAssign(target=inner):
             parts = [inner]

@@ -9,7 +9,7 @@ import re
 from typing import NamedTuple
 
 from grader.classroom.gradebook import OWN_COLUMNS
-from grader.classroom.marking.marks import Edits, Held, Key, Sort, as_typed
+from grader.classroom.marking.marks import Edits, Held, Key, Sort, as_typed, new_id
 from grader.classroom.matching import match, match_keys
 from grader.classroom.owner import Owner
 from grader.classroom.people import Person, people_in
@@ -29,6 +29,7 @@ from grader.shapes import nearest
 _COMMENT_COLUMNS = ("comment", "comments", "feedback")
 _MARK = re.compile(r"'?\+?(\d*[.,]?\d+|\d+[.,])(?: */ *(\d+(?:[.,]\d+)?))?")
 _MOST_FAULTS = 10
+_ALIKE = 0.7
 
 
 class Sheet(NamedTuple):
@@ -143,7 +144,7 @@ class _Reader:
     def __init__(self, name: str, scorer: Scorer) -> None:
         self._id = "sheet " + hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
         self._scorer, self._marks = scorer, scorer.policy.marks
-        self._cells: Edits = {}
+        self._cells: dict[Key, object] = {}
         self.edits: Edits = {}
         self.replaced: list[str] = []
 
@@ -160,18 +161,29 @@ class _Reader:
 
     def add_comment(self, at: int, text: str) -> None:
         text = re.sub(r"(^|[;\n])'(?=[-+=@])", r"\1", text)  # It only kept a formula from running.
-        if not (text and self._is_new(at, "", text)):
-            return
         who = self._scorer.refs[at]
+        before = self._marks.get(self._key(at, "")).value or ""
         said = self._marks.marking_of(who, "").texts()
-        if text not in (*said, "\n".join(said)):  # A copy of the gradebook has them joined.
-            self.edits[Key(Sort.COMMENT, self._id, who)] = Held({"text": text})
+        # A copy of the gradebook has them joined.
+        if not (text and self._is_new(at, "", text)) or text in (*said, "\n".join(said)):
+            return
+        # A corrected cell replaces its comment. Quite another may be another assistant's.
+        is_corrected = difflib.SequenceMatcher(None, before[:500], text[:500]).ratio() > _ALIKE
+        comments = self._marks.values(Sort.COMMENT, who) if is_corrected else {}
+        old = (name for name, fields in comments.items() if fields == {"text": before})
+        self.edits[Key(Sort.COMMENT, next(old, new_id()), who)] = Held({"text": text})
+
+    def _key(self, at: int, column: str) -> Key:
+        return Key(Sort.IMPORTED, f"{self._id} {column}", self._scorer.refs[at])
 
     def _is_new(self, at: int, column: str, value: object) -> bool:
         """Note a cell, and return whether it has not been imported as it is now."""
-        key = Key(Sort.IMPORTED, f"{self._id} {column}", self._scorer.refs[at])
-        if self._cells.setdefault(key, Held(value)).value != value:
+        key = self._key(at, column)
+        if self._cells.get(key, value) != value:
             raise ValueError(f"an earlier row gives this student another `{column or 'comment'}`.")
+        if key in self._cells:
+            return False
+        self._cells[key] = value
         before = self._marks.get(key).value
         if before != value:
             self.edits[key] = Held(value)

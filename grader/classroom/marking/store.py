@@ -108,15 +108,17 @@ class Store:
         """Return the latest changes, or the latest before a number, with the newest first."""
         if not self._path.exists():
             return []
-        query = """
-            SELECT number, time, summary, number IN (SELECT undoes FROM changes)
-            FROM changes WHERE number < ? ORDER BY number DESC LIMIT ?
-        """
+        query = "SELECT number, time, summary FROM changes WHERE number < ? ORDER BY 1 DESC LIMIT ?"
+        undoings = "SELECT number, undoes FROM changes WHERE undoes ORDER BY 1 DESC"
         with self._opened() as database:
+            undone: set[int] = set()
+            for number, undoes in database.execute(undoings):
+                if number not in undone:
+                    undone.add(undoes)
             rows = database.execute(query, (before or self.revision + 1, most)).fetchall()
             return [
-                Change(number, when, summary, is_undone, _subjects_of(number, database))
-                for number, when, summary, is_undone in rows
+                Change(number, when, summary, number in undone, _subjects_of(number, database))
+                for number, when, summary in rows
             ]
 
     def note_programs(self, codes: Mapping[str, str]) -> None:

@@ -96,12 +96,16 @@ def _next_steps(
             has_own_label = step.has_own_label or _words(needs) != _words(has)
             labelled = step._replace(has_own_label=has_own_label)
             yield _advanced(labelled, Mismatch(wanted, found), likeness)
+    alone = []
     if found is not None and (likeness := extras.added(actual, found)) is not Likeness.OTHER:
         has_stray_value = step.has_stray_value or extras.has_stray_value(actual[found])
         passed = step._replace(has_stray_value=has_stray_value)
-        yield _advanced(passed, Mismatch(None, found), likeness)
+        alone.append(_advanced(passed, Mismatch(None, found), likeness))
     if wanted is not None and (likeness := extras.missing(expected, wanted)) is not Likeness.OTHER:
-        yield _advanced(step, Mismatch(wanted, None), likeness)
+        # That a blank line is missing is likelier than that the line after it was added.
+        position = len(alone) if expected[wanted].text else 0
+        alone.insert(position, _advanced(step, Mismatch(wanted, None), likeness))
+    yield from alone
 
 
 def _words(row: Shown) -> tuple[str, ...]:

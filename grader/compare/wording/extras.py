@@ -97,9 +97,11 @@ class Extras:
             return Likeness.SAME
         read = self._lines.read_golden if is_golden else self._lines.read_own
         optional = self._context.wording.optional_lines
+        if after in optional and words_in(after) and rows[at].turn < len(self._golden.typed):
+            return Likeness.SAME  # It sets off a menu, and so is beside a read.
         if any(read(text).words or text in optional for text in (before, after)):
             return Likeness.RESTATED
-        is_figure = any("  " in text or not text.strip()[0].isalnum() for text in (before, after))
+        is_figure = any("  " in text or not text.strip()[:1].isalnum() for text in (before, after))
         is_from_input = "\n\n" in self._context.given.strip()
         return Likeness.OTHER if is_golden or is_figure or is_from_input else Likeness.RESTATED
 

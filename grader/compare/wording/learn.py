@@ -46,6 +46,7 @@ def learn(literals: Sequence[str], goldens: Sequence[tuple[str, Transcript]]) ->
                 *_banners(samples),
                 *_sole_heading(samples),
                 *_menus(samples),
+                *_closing_lines(samples),
                 *_retry_messages(samples, written),
             ]
         ),
@@ -72,6 +73,7 @@ class _Sample:
         self.prompts = [row.text.strip() for row in rows if row.is_unfinished]
         self.rows = [row for row in rows if row.text.strip() and not row.is_unfinished]
         del self.rows[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
+        self.given, self.writes_files = given, bool(golden.files)
         given = spaced_words(given)
         self.lines = [read_line(row.text[:_LONGEST_LINE], phrases, given) for row in self.rows]
         self.families = Counter(line.family for line in self.lines)
@@ -144,6 +146,23 @@ def _banners(samples: list[_Sample]) -> Iterator[str]:
                 yield row.text
         elif (first.prompts and row.turn == 0) or (_is_heading(row, line) and others):
             yield row.text
+
+
+def _closing_lines(samples: list[_Sample]) -> set[str]:
+    """Return the line that ends every run, if it only says goodbye or that a file was written."""
+    if len(samples) < 2 or not all(sample.rows and sample.prompts for sample in samples):
+        return set()
+    if len({sample.lines[-1].family for sample in samples}) > 1 or not samples[0].lines[-1].words:
+        return set()
+    is_farewell = any(sample.rows[1:] for sample in samples) and not any(
+        sample.lines[-1].values for sample in samples
+    )
+    is_receipt = all(
+        sample.writes_files
+        and all(v.isalpha() and v in sample.given for v in sample.lines[-1].values)
+        for sample in samples
+    )
+    return {sample.rows[-1].text for sample in samples} if is_farewell or is_receipt else set()
 
 
 def _sole_heading(samples: list[_Sample]) -> set[str]:

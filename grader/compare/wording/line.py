@@ -74,9 +74,14 @@ def phrases_of(literals: Iterable[str]) -> Phrases:
     """Return the words of each stretch of a program's strings that no value interrupts."""
     by_first_word: dict[str, set[Words]] = {}
     for literal in literals:
-        for phrase in filter(None, map(words_in, literal.split("\0"))):
+        for phrase in filter(None, map(token_words, literal.split("\0"))):
             by_first_word.setdefault(phrase[0], set()).add(phrase)
     return FrozenMap((word, tuple(sorted(found))) for word, found in by_first_word.items())
+
+
+def token_words(text: str) -> Words:
+    """Return the words among a line's tokens. Unlike `words_in`, that is not the e of 1e-05."""
+    return tuple(token[0].replace("\u2019", "'") for token in TOKEN.finditer(text) if token["word"])
 
 
 def which_are_fixed(words: Words, phrases: Phrases, given: str) -> list[bool]:
@@ -100,6 +105,6 @@ def spaced_words(text: str) -> str:
 
 def read_line(text: str, phrases: Phrases, given: str) -> Line:
     """Split a line that a program with these phrases has printed."""
-    fixed = iter(which_are_fixed(words_in(text), phrases, given))
+    fixed = iter(which_are_fixed(token_words(text), phrases, given))
     tokens = TOKEN.finditer(text)
     return Line.around(text, [token for token in tokens if not (token["word"] and next(fixed))])

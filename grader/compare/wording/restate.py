@@ -19,6 +19,7 @@ from grader.compare.wording.line import (
     read_line,
     spaced_words,
     split_label,
+    token_words,
     which_are_fixed,
     words_in,
 )
@@ -84,7 +85,7 @@ class LineJudge:
         """Split a line at the values that it should have. None if it has more or fewer."""
         values: list[re.Match[str]] = []
         unexplained = []  # The places, among its words, of those that the golden line lacks.
-        words, known, count = words_in(text), set(wanted.words), 0
+        words, known, count = token_words(text), set(wanted.words), 0
         for token in TOKEN.finditer(text):
             if not token["word"] or (token[0],) == wanted.values[len(values) : len(values) + 1]:
                 values.append(token)

@@ -10,14 +10,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 _case_seed = 0
+_unseeded = 0  # How many generators of its own the program has made without a seed.
 
 
 def start(seed: int) -> None:
     """Use this seed wherever `random` would use the system's."""
-    global _case_seed
-    _case_seed = seed
+    global _case_seed, _unseeded
+    _case_seed, _unseeded = seed, 0
     if generator := _shared_generator():
-        generator.seed()  # It reseeds itself from the system after a fork.
+        _restart(generator)  # It reseeds itself from the system after a fork.
 
 
 def mark() -> Callable[[], None]:
@@ -35,7 +36,7 @@ def mark() -> Callable[[], None]:
         if state:
             now.setstate(state)
         else:
-            now.seed()
+            _restart(now)
 
     return rewind
 
@@ -45,13 +46,15 @@ def has_drawn() -> bool:
     generator = _shared_generator()
     if not generator:
         return False
-    return bool(generator._own_seed) or generator.getstate() != type(generator)().getstate()
+    return (
+        bool(generator._own_seed) or generator.getstate() != type(generator)(_case_seed).getstate()
+    )
 
 
 def position() -> object:
     """Return something that differs after each draw."""
     generator = _shared_generator()
-    return generator and generator.getstate()
+    return generator and (generator.getstate(), _unseeded)
 
 
 def is_shared_generator(thing: object) -> bool:
@@ -62,8 +65,14 @@ def patch_random(random: Any) -> None:
     seed, below = random.Random.seed, random.Random._randbelow
 
     def fixed_seed(self: Any, a: object = None, version: int = 2) -> None:
+        """Seed a generator. Without a seed, it never repeats the draws that have been made."""
+        global _unseeded
         self._own_seed = None if a is None else [a]  # A new object each time, for `mark`.
-        seed(self, _case_seed if a is None else a, version)
+        if a is not None:
+            seed(self, a, version)
+        elif self is not random._inst:
+            seed(self, _case_seed + (_unseeded << 32), version)
+            _unseeded += 1
 
     def one_draw(self: Any, n: int) -> int:
         """Return a number below n, from exactly one call of random().
@@ -77,7 +86,12 @@ def patch_random(random: Any) -> None:
     random.Random._own_seed = None
     random.Random.seed, random.Random._randbelow = fixed_seed, one_draw
     random.seed = random._inst.seed
-    random.seed()
+    _restart(random._inst)
+
+
+def _restart(generator: Any) -> None:
+    generator.seed(_case_seed)
+    generator._own_seed = None
 
 
 def _shared_generator() -> Any:

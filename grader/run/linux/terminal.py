@@ -42,6 +42,7 @@ class Terminal(Process):
         _plain_mode(self._theirs)
         os.set_blocking(self._ours, False)
         self._probe = ReadProbe(self._ours, self._theirs)
+        self._most_memory = job.limits.memory * MEGABYTE
         self._shared_memory = SharedMemory()
         self._errors, errors = os.pipe()
         self._link, link = _socket.socketpair()
@@ -121,13 +122,19 @@ class Terminal(Process):
         return None if self._probe.is_due(is_idle=waiting is None) else bool(waiting)
 
     def usage(self) -> Usage:
-        pids = self._server.processes()
-        with owner.looking_as(self._user):
-            usage = procfs.usage(pids, with_disk=not self._disk_is_capped)
-            usage = usage._replace(memory=usage.memory + self._shared_memory.beyond_resident(pids))
+        usage = self._sample()
+        if usage.memory > self._most_memory:
+            # Processes are read one by one, so pages that they share may have counted twice.
+            usage = min(usage, self._sample(), key=lambda sample: sample.memory)
         if self._disk_is_capped:
             return usage
         return usage._replace(disk=usage.disk + scratch.size(self._server.scratch))
+
+    def _sample(self) -> Usage:
+        pids = self._server.processes()
+        with owner.looking_as(self._user):
+            usage = procfs.usage(pids, with_disk=not self._disk_is_capped)
+            return usage._replace(memory=usage.memory + self._shared_memory.beyond_resident(pids))
 
     def finish(self) -> Ending:
         is_stopped = not self._ended

@@ -1,0 +1,140 @@
+"""What porting a real first course ran into, each with a small program of the same sort."""
+
+import ast
+import random
+import sys
+
+import pytest
+from support import cli, said, write
+
+from grader.languages.new_f_strings import with_older_f_strings
+from grader.testfiles.cutting import without_tests
+
+FACTORIAL = """
+import math
+while (n := int(input("Number: "))) > 0:
+    print(f"The factorial is {math.factorial(n)}")
+print("Thanks and bye!")
+"""
+TAX = """
+gift = int(input("Gift: "))
+print(f"Amount of tax: {gift // 10} euros" if gift >= 5000 else "No tax!")
+"""
+SHAPES = """
+side = int(input("Side: "))
+print(f"Area of the square: {side * side}" if side > 2 else f"Area of the triangle: {side}")
+"""
+SAVE = """
+name = input("File: ")
+open(name, "w").write(input("Text: ").upper())
+print(f"Data stored in file {name}")
+"""
+MENU = """
+while True:
+    print("1 - add, 0 - quit")
+    if input("Choice: ") == "0":
+        break
+    print("Added", input("Entry: ").upper())
+    print()
+"""
+TINY = """
+n = int(input("N: "))
+print(f"{n / 100000} metres away")
+"""
+CASES = {
+    FACTORIAL: "[{input: [3, 4, 0]}, {input: [5, 0]}]",
+    TAX: "[{input: [100]}, {input: [6000]}]",
+    SHAPES: "[{input: [2]}, {input: [3]}]",
+    SAVE: "[{input: [a.txt, one], writes: a.txt}, {input: [b.txt, two], writes: b.txt}]",
+    MENU: "[{input: [1, a, 0]}, {input: [1, b, 1, c, 0]}]",
+    TINY: "[{input: [1]}, {input: [2]}]",
+}
+
+
+@pytest.mark.parametrize(
+    ("reference", "old", "new", "score"),
+    [
+        (FACTORIAL, 'print("Thanks and bye!")', "", 90),
+        (FACTORIAL, 'print(f"The factorial is {math.factorial(n)}")', "pass", 0),
+        (TAX, " euros", "", 95),
+        (TAX, "Amount of tax", "Tax", 95),
+        (TAX, "No tax!", "Tax!", 50),
+        (TAX, "Amount of tax", "No tax", 50),
+        (SHAPES, "Area of the square", "Area", 50),
+        (SAVE, 'print(f"Data stored in file {name}")', "", 90),
+        (SAVE, ".upper()", "", 0),
+        (MENU, "    print()\n", "", 100),
+        (MENU, "    print()\n", "    print('\\n\\xa0\\n')\n", None),
+        (TINY, "metres away", "m away", 90),
+    ],
+)
+def test_what_a_difference_costs(exercise, reference, old, new, score):
+    result = exercise(f"cases: {CASES[reference]}", reference).grade(reference.replace(old, new))
+    assert result.score == score or (score is None and result.score < 100)
+
+
+def test_f_strings_of_a_newer_python_are_graded_as_at_home(exercise):
+    reference = "def card(row): return row['name'].upper() + ': ' + '\\n'.join(row['tags'])"
+    made = exercise(
+        "rules: no map\ncases: [{call: \"card({'name': 'a', 'tags': 'xy'})\"}]", reference
+    )
+    newer = 'def card(row):\n    return f"{row["name"].upper()}: {"\\n".join(row["tags"])}"\n'
+    assert made.grade(newer).full_marks
+    assert "crashed on line 2 with KeyError" in said(made.grade(newer.replace("tags", "tag")))
+    assert not made.grade(newer.replace('row["tags"]', 'map(str, row["tags"])')).score
+    assert "Python cannot read line 2" in said(made.grade(newer.replace("upper()}", "upper()")))
+
+
+def test_rewriting_an_f_string_keeps_its_value_and_its_lines():
+    draw, names = random.Random(0), {"x": 2.5, "w": 7, "row": {"k": "v"}}
+    pieces = ["a", " ", "{{", "}}", "\\n", "\\\\", "\\N{BULLET}", "#", "{x}", "{x!r}", "{x:>{w}.1f}", "{x=}", "{ x = :.1f}", "{x != 1}", "{row['k']}", "{ {1: 2}[1] }", "{x:}", "{(lambda: w)()}", "{f'{w}'}"]  # fmt: skip
+    if sys.version_info >= (3, 12):
+        pieces += ['{row["k"]}', '{"\\n".join("ab")}', '{f"{x}"}']
+    for _ in range(500):
+        strings = [
+            draw.choice(['f"{}"', 'f"""{}"""', 'F"{}"']).format("".join(draw.choices(pieces, k=3))),
+            draw.choice(["", "'{plain}'", "r'\\d'", "f'{w}'"]),
+        ]
+        draw.shuffle(strings)
+        source = "(" + draw.choice([" ", "\n  ", "  # it's\n"]).join(strings) + ".title())"
+        if not strings[1]:
+            source = source.replace(".title()", "")
+        rewritten = with_older_f_strings(source)
+        assert not any(isinstance(node, ast.JoinedStr) for node in ast.walk(ast.parse(rewritten)))
+        assert eval(rewritten, names) == eval(source, names), source
+        assert rewritten.count("\n") == source.count("\n")
+
+
+@pytest.mark.parametrize(
+    "roll", ["random.seed() or random.randint(1, 6)", "random.Random().randint(1, 6)"]
+)
+def test_seeding_without_a_seed_does_not_repeat_a_draw(exercise, roll):
+    reference = "import random\ndef roll(): return random.randint(1, 6)"
+    made = exercise("cases: [{call: 'len({roll() for _ in range(200)})'}]", reference)
+    assert made.grade(f"import random\ndef roll(): return {roll}").full_marks
+
+
+def test_feedback_shows_the_files_that_a_case_gives(exercise):
+    cases = "cases: [{call: total(), files: {n.txt: \"1\\n2\\n\"}}, {call: total(), files: {n.txt: '77'}, hidden: true}]"
+    made = exercise(cases, "def total(): return sum(map(int, open('n.txt')))")
+    printed = cli(
+        write(made.folder / "in/work.py", "def total(): return 0"), "-e", made.path
+    ).stdout
+    assert ("   Given n.txt:\n     1\n     2\n" in printed, "77" in printed) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("reference", "shared"),
+    [("def f(xs): xs.sort()", "def f(xs): xs.reverse()"), ("def f(xs): print(min(xs))", "def f(xs): print(xs[0])")],
+)  # fmt: skip
+def test_a_class_is_never_told_to_ignore_the_answer(exercise, tmp_path, reference, shared):
+    made = exercise("cases: [{call: 'f([2, 1, 3])'}]", reference)
+    for number in range(3):
+        write(tmp_path / f"class/s{number}.py", f"{shared}\n# {number}")
+    printed = cli("class", tmp_path / "class", "-e", made.path, "--out", tmp_path / "out").stdout
+    assert ("also_right" in printed, "ignore" in printed) == (True, False)
+
+
+def test_an_async_helper_of_a_hidden_test_is_cut_with_it():
+    text = "async def secret():\n    return 42\n\ndef test_a():\n    pass\n\ndef test_h():\n    assert secret()\n"
+    assert "42" not in without_tests(text, {7})
