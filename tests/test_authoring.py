@@ -149,7 +149,7 @@ def test_files_and_exit_status(exercise):
     solution = "open('out', 'w').write(open('in.txt').read().upper()); exit(3)"
     made = exercise("cases: [{files: [in.txt], writes: out, exit: 3}]", solution, in_txt="abc")
     assert made.grade(solution).full_marks
-    assert "In out: Line 1" in said(made.grade(solution.replace("upper", "lower")))
+    assert "Line 1 of out is" in said(made.grade(solution.replace("upper", "lower")))
     assert "exit status 0, not 3" in said(made.grade(solution.replace("3", "0")))
     link = f"import os; os.symlink({str(made.folder / 'in.txt')!r}, 'out'); exit(3)"
     assert "does not write out" in said(made.grade(link))

@@ -165,7 +165,7 @@ def _fault(program: Program, case: Case, origin: Origin, run: Transcript) -> str
     if case.raises and case.raises.is_met_by(run.crash):
         return ""
     if run.stop is Stop.WAITING or "EOFError" in raised:
-        return "asks for more input than the case has."
+        return "asks for more input than the case has. Add lines: spare ones do no harm."
     if case.raises and case.raises.name in raised:
         if run.crash and run.crash.is_early:
             return f"raises {case.raises.name} before the last statement, and only that may."
