@@ -41,7 +41,13 @@ TINY = """
 n = int(input("N: "))
 print(f"{n / 100000} metres away")
 """
+ROUNDS = """
+for _ in range(int(input("Rounds: "))):
+    print("-------------")
+    print("Double:", 2 * int(input("Number: ")))
+"""
 CASES = {
+    ROUNDS: "[{input: [1, 2]}, {input: [2, 4, 5]}]",
     FACTORIAL: "[{input: [3, 4, 0]}, {input: [5, 0]}]",
     TAX: "[{input: [100]}, {input: [6000]}]",
     SHAPES: "[{input: [2]}, {input: [3]}]",
@@ -65,6 +71,8 @@ CASES = {
         (SAVE, ".upper()", "", 0),
         (MENU, "    print()\n", "", 100),
         (MENU, "    print()\n", "    print('\\n\\xa0\\n')\n", None),
+        (ROUNDS, "-------------", "----------", 90),
+        (ROUNDS, "2 *", "3 *", 0),
         (TINY, "metres away", "m away", 90),
     ],
 )
@@ -138,3 +146,29 @@ def test_a_class_is_never_told_to_ignore_the_answer(exercise, tmp_path, referenc
 def test_an_async_helper_of_a_hidden_test_is_cut_with_it():
     text = "async def secret():\n    return 42\n\ndef test_a():\n    pass\n\ndef test_h():\n    assert secret()\n"
     assert "42" not in without_tests(text, {7})
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def double(n): print(2 * n)", "not the same as returning it"),
+        ("def double(n): return 2 * len(input('n? '))", "should use only its parameters"),
+        ("n = int(input())\ndef double(_): return 2 * n", "sets it from input"),
+    ],
+)
+def test_a_beginners_slip_in_a_function_is_named(exercise, source, words):
+    made = exercise("cases: [{call: double(4)}]", "def double(n): return 2 * n")
+    assert words in said(made.grade(source))
+
+
+def test_what_is_ignored_is_not_blamed_beside_a_crash(exercise):
+    reference = "class Box:\n    def __init__(self): print('Loading')\n    def get(self): return 1"
+    made = exercise('ignore: printed\ncases: [{session: ">>> b = Box()\\n>>> b.get()"}]', reference)
+    told = said(made.grade("class Box:\n    def get(self): return self.item"))
+    assert ("AttributeError" in told, "Loading" in told) == (True, False)
+
+
+def test_tests_that_only_print_their_verdicts_are_refused(exercise):
+    tests = "from solution import f\ndef test_f():\n    print('SUCCESS' if f() == 1 else 'FAILURE')"
+    made = exercise("cases: [{tests: t.py}]", "def f(): return 1", t_py=tests)
+    assert "t.py has no assertion" in cli("build", "-e", made.path).stderr

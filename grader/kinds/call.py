@@ -9,7 +9,7 @@ from grader.compare import words
 from grader.compare.context import Context
 from grader.errors import UnsoundRunError
 from grader.kinds.call_arguments import Roles
-from grader.kinds.call_crashes import explained
+from grader.kinds.call_crashes import explained, with_likely_reason
 from grader.kinds.snippet import Snippet, load_snippets, run_best_form
 from grader.model.transcript import END_OF_INPUT, Transcript
 from grader.model.value import Shape, Value
@@ -190,6 +190,8 @@ class Call(Kind):
             if wrong and self.roles.never_returns and (golden.arguments or golden.output):
                 wrong = wrong._replace(is_presentation=True)  # Its effect is the answer.
             is_right = not wrong or wrong.is_presentation
+            if wrong and not is_right:
+                wrong = with_likely_reason(wrong, golden, run)
             findings += [wrong, _wrong_second_call(case, run, context) if is_right else None]
         findings += self.roles.judge(case.name, golden, run, case.compare.tolerance)
         # Each function's wrong values are a problem of their own.

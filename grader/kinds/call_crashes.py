@@ -1,14 +1,18 @@
-"""Explains the crashes of code that calls into a program."""
+"""Explains the crashes of code that calls into a program, and beginners' usual wrong values."""
 
 from __future__ import annotations
 
 import builtins
 import re
 
-from grader.model.transcript import Crash
+from grader.model.transcript import Crash, Transcript
+from grader.model.value import Value
 from grader.model.verdict import Aspect, Cause, Finding
 
-_NO_GLOBALS = "Check the spelling. Variables of your main program do not exist in this call."
+_NO_GLOBALS = (
+    "Check its spelling and its capitals. If your main program sets it from input, it does not "
+    "exist in this call: use a parameter."
+)
 
 
 def explained(name: str, crash: Crash, failed: Finding) -> Finding:
@@ -32,3 +36,14 @@ def explained(name: str, crash: Crash, failed: Finding) -> Finding:
         message = f"{name} cannot be called as the assignment describes it ({crash.summary})."
     topic = f"{Cause.UNCALLABLE} {crash.message}"
     return Finding(Aspect.EVERY, Cause.UNCALLABLE, message, evidence=missing, topic=topic)
+
+
+def with_likely_reason(wrong: Finding, golden: Transcript, run: Transcript) -> Finding:
+    """Add to a wrong value that the call asks for input, or prints, where it should not."""
+    if run.typed and not golden.typed:
+        reason = "It asks for input, but should use only its parameters."
+    elif run.value == Value() and run.output.strip() and not golden.output:
+        reason = "It prints something. Printing a result is not the same as returning it."
+    else:
+        return wrong
+    return wrong._replace(message=f"{wrong.message} {reason}")

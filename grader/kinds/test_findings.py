@@ -95,6 +95,8 @@ def _what_stops_the_test(crash: Crash) -> str:
     """Describe an error that was raised in the test's own code."""
     if crash.name == "TypeError" and re.search(_WRONG_ARGUMENTS, crash.message):
         return "The test passes other arguments than your program takes"
+    if crash.name == "FixtureLookupError":
+        return "The test has a parameter that no fixture supplies"
     if crash.name == "CalledProcessError":
         return "Your program ends with an error when the test runs it"
     if crash.name == "TimeoutExpired":

@@ -50,8 +50,17 @@ class Mender:
                 pointers = pointers_for(fix, source, path, is_guess=is_guess)
                 pointers = tuple(p._replace(names_file=self._suite.is_project) for p in pointers)
                 return pointers, as_diff(fix, program.files[name], path)
-            guess = guess_from(before, path) if may_guess and not problem.finding.line else ()
+            if may_guess and not problem.finding.line:
+                guess = guess_from(self._of_same_subject(problem, screen, before), source, path)
         return guess, ""
+
+    def _of_same_subject(
+        self, problem: Problem, screen: Screening, coverage: list[Coverage]
+    ) -> list[Coverage]:
+        """Return the coverage of the cases that try the same function as a problem's."""
+        subjects = {case.subject for case in self._suite.cases if case.name == problem.case}
+        pairs = zip(screen.cases, coverage, strict=False)
+        return [seen for case, seen in pairs if case.subject in subjects]
 
     @functools.cached_property
     def _donors(self) -> Donors:

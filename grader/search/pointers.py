@@ -31,14 +31,15 @@ def pointers_for(fix: Fix, source: Source, path: str, *, is_guess: bool) -> tupl
     return tuple(sorted(pointers.values()))
 
 
-def guess_from(coverage: list[Coverage], path: str) -> tuple[Pointer, ...]:
+def guess_from(coverage: list[Coverage], source: Source, path: str) -> tuple[Pointer, ...]:
     """Point to the line that best predicts failure, by Ochiai's measure, if one stands out."""
     failing = [set(seen.lines) for seen in coverage if seen.fault]
     passing = [set(seen.lines) for seen in coverage if not seen.fault]
     scores = {}
     for line in set().union(*failing):
         in_failing, in_passing = (sum(line in run for run in runs) for runs in (failing, passing))
-        if in_passing < len(passing) / 4:
+        is_definition = "".join(source.lines[line - 1 : line]).lstrip().startswith("def ")
+        if in_passing < len(passing) / 4 and not is_definition:
             scores[line] = in_failing / math.sqrt(len(failing) * (in_failing + in_passing))
     line = max(sorted(scores), key=scores.__getitem__, default=0)
     if scores.get(line, 0) < _SURE_ENOUGH:

@@ -43,9 +43,8 @@ def _judge_against(case: Case, golden: Transcript, run: Transcript, context: Con
 
         run = split_into_turns(golden, run)
     verdict = case.kind.judge(case, golden, run, context)
-    if any(finding.is_fatal for finding in verdict.findings):
-        return verdict
-    for name in case.writes:
+    is_fatal = any(finding.is_fatal for finding in verdict.findings)
+    for name in () if is_fatal else case.writes:
         verdict = verdict.plus(_judge_file(name, case, golden, run, context))
     judged = (finding for finding in verdict.findings if finding.aspect not in case.ignore)
     if case.presentation is Presentation.FREE:

@@ -14,6 +14,7 @@ _BEYOND_PLAIN = (
 )
 # A fixture outside any class and without options, which is made anew for each test that names it.
 _SIMPLE_FIXTURE = r"(?m)^@pytest\.fixture(\(\))?$"
+_CHECKING_NAMES = r"(?i)assert|fail|raises|warns|expect|verify|check|should|exit|doctest|approx"
 # The plugins of pytest that a file needs only if it has one of these words.
 _PLUGINS = {
     **dict.fromkeys((
@@ -62,6 +63,15 @@ def idle_plugins(sources: Iterable[bytes]) -> tuple[str, ...]:
     if b"pytest_plugins" in text:  # Those may use any.
         return tuple(name for name, words in _PLUGINS.items() if not words)
     return tuple(name for name, words in _PLUGINS.items() if not any(w in text for w in words))
+
+
+def has_checks(tree: ast.Module) -> bool:
+    """Return whether a file has anything that can fail a test on purpose."""
+    return any(
+        isinstance(node, ast.Assert | ast.Raise)
+        or (isinstance(node, ast.Call) and re.search(_CHECKING_NAMES, ast.unparse(node.func)))
+        for node in ast.walk(tree)
+    )
 
 
 def is_test(statement: ast.stmt) -> bool:

@@ -46,6 +46,7 @@ def learn(literals: Sequence[str], goldens: Sequence[tuple[str, Transcript]]) ->
                 *_banners(samples),
                 *_sole_heading(samples),
                 *_menus(samples),
+                *_dividers(samples, written),
                 *_closing_lines(samples),
                 *_retry_messages(samples, written),
             ]
@@ -163,6 +164,21 @@ def _closing_lines(samples: list[_Sample]) -> set[str]:
         for sample in samples
     )
     return {sample.rows[-1].text for sample in samples} if is_farewell or is_receipt else set()
+
+
+def _dividers(samples: list[_Sample], written: str) -> set[str]:
+    """Return the one line such as "-----", if it never changes and only stands between text."""
+    dividers: set[str] = set()
+    in_pictures: set[str] = set()
+    for sample in samples:
+        for at, row in enumerate(sample.rows):
+            if re.fullmatch(r"([-=_~])\1{4,}", row.text) and (samples[1:] or row.text in written):
+                near = sample.rows[max(0, at - 1) : at] + sample.rows[at + 1 : at + 2]
+                is_framing = any(row.text[0] in (one.text[0], one.text[-1]) for one in near)
+                is_among_text = near and all(words_in(one.text) for one in near) and not is_framing
+                (dividers if is_among_text else in_pictures).add(row.text)
+    has_dialogue = all(sample.prompts for sample in samples)
+    return dividers - in_pictures if has_dialogue and len(dividers | in_pictures) == 1 else set()
 
 
 def _sole_heading(samples: list[_Sample]) -> set[str]:
