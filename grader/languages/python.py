@@ -20,7 +20,7 @@ _IMPORT = (
 )
 
 _PLACEHOLDER = r"\{[\w.\[\]]*(?:![rsa])?(?::[^{}]*)?\}|%[-+#0]*\d*(?:\.\d+)?[sdifrgex]"
-# A field of an f-string with its own quote, a backslash or a line break in it. Most sources have none.
+# A field of an f-string with its own quote, a backslash or a line break in it, which is rare.
 _NEW_F_STRING = rb"""[fF][rR]?(["'])[^\n]{0,300}?\{[^{}\n]{0,300}(?:\1|[\\\n])"""
 _LONGEST_PARSED = 1 << 20  # Bytes. A syntax tree takes 200 times the memory of its source.
 
