@@ -396,11 +396,17 @@ def test_work_that_cannot_be_rendered_costs_nobody_else(exercise, tmp_path, monk
 @pytest.fixture
 def big_class(exercise, tmp_path):
     made = exercise("cases: [{input: [1]}, {input: [2]}]", "print(int(input()) * 2)")
-    files = {
-        f"s{n:03}.py": f"import time; time.sleep(.01); print(int(input()) + {n % 4}) #{n}"
-        for n in range(120)
+    # Neighbours differ in score. Only a few are wrong, since each of those is searched for advice.
+    answers = {
+        "100": "2 * int(input())",
+        "90": "'Twice:', 2 * int(input())",
+        "50": "1 + int(input())",
     }
-    expected = [["0", "50", "50", "0"][n % 4] for n in range(120)]
+    expected = ["50" if n % 15 == 2 else ("100", "90")[n % 2] for n in range(120)]
+    files = {
+        f"s{n:03}.py": f"import time; time.sleep(.01); print({answers[score]}) #{n}"
+        for n, score in enumerate(expected)
+    }
     return ["class", write_zip(tmp_path / "class.zip", files), "-e", made.path], expected
 
 

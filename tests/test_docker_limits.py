@@ -23,7 +23,7 @@ for call in ("unshare", "setns", "mount"):
 rules.load()
 os.execvp(sys.argv[1], sys.argv[1:])
 """
-YAML = "limits: {sleep: 1.5}\ncases: [{input: [3]}, {input: [4]}]"
+YAML = "advice: false\nlimits: {sleep: 1.5}\ncases: [{input: [3]}, {input: [4]}]"
 SOLUTION = "print(int(input('n: ')) ** 2)\n"
 C = """
 #include <stdio.h>

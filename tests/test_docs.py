@@ -10,6 +10,9 @@ from support import GRADE, ROOT, cli, commit_all, linux_only, needs, run, write
 
 from grader.cli import COMMANDS
 
+# These recipes show no advice, and the search for it takes seconds.
+SLOW_TO_ADVISE = ("points", "sessions", "turtle")
+
 
 def test_the_readme_shows_a_real_report():
     readme = (ROOT / "README.md").read_text("utf-8")
@@ -51,11 +54,17 @@ def test_a_recipe(tmp_path, page):
     )
     blocks = rf"(?:{saved}|{example})?```(\w+)\n(.*?)```"
     printed, outputs = "", 0
+
+    def as_tested(name, body):
+        is_spared = page.stem in SLOW_TO_ADVISE and name.endswith(".yaml")
+        return f"advice: false\n{body}" if is_spared else body
+
     for new, name, kind, body in re.findall(blocks, page.read_text("utf-8"), re.S):
         if new:
-            write(tmp_path / new, body)
+            write(tmp_path / new, as_tested(new, body))
         elif name:
             assert body == (ROOT / name).read_text("utf-8")
+            write(tmp_path / name, as_tested(name, body))
         elif kind == "text":
             assert body.strip("\n") in printed
             outputs += 1

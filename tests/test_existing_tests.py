@@ -97,7 +97,7 @@ WRONG = "def half(n): return 0\n"
 
 @pytest.fixture(scope="module", params=FILES)
 def halves(request, tmp_path_factory):
-    yaml = f"limits: {{cpu: 0.4}}\n{TESTS}"
+    yaml = f"advice: false\nlimits: {{cpu: 0.4}}\n{TESTS}"
     return make_exercise(
         tmp_path_factory.mktemp("ex"), yaml, SOLUTION, checks_py=FILES[request.param]
     )

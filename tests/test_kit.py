@@ -22,6 +22,7 @@ from support import (
 )
 
 from grader.grading import grade
+from grader.model.plain import from_plain, to_plain
 
 
 @pytest.fixture(scope="module")
@@ -40,11 +41,23 @@ def check(kit, *args, python=sys.executable, **options):
     return run([python, "-S", kit / "check.py", *args], **options)  # -S: nothing is installed.
 
 
+@pytest.fixture(scope="module")
+def kit_without_advice(made_kit, tmp_path_factory):
+    """Advice changes no verdict, and the search for it takes most of a wrong program's time."""
+    folder = shutil.copytree(made_kit, tmp_path_factory.mktemp("kit") / "kit")
+    path = folder / ".grader/suite.json"
+    suite = from_plain(json.loads(path.read_bytes()))
+    write(path, json.dumps(to_plain(suite._replace(gives_advice=False))))
+    return folder
+
+
 @pytest.mark.parametrize("name", CORPUS)
-def test_it_agrees_with_grade_on_every_public_case(made_kit, tmp_path, nim, nim_sandbox, name):
+def test_it_agrees_with_grade_on_every_public_case(
+    kit_without_advice, tmp_path, nim, nim_sandbox, name
+):
     program = python_program(CORPUS[name][0])
     work = write(tmp_path / program.entry, program.source)
-    checked = json.loads(check(made_kit, work, "--format=json").stdout)
+    checked = json.loads(check(kit_without_advice, work, "--format=json").stdout)
     graded = grade(program, nim, nim_sandbox, trusted=True)
     public = [(case.name, case.status) for case in graded.cases if not case.hidden]
     assert [(case["name"], case["status"]) for case in checked["cases"]] == public

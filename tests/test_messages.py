@@ -108,7 +108,7 @@ SORT = "def f(xs): return sorted(xs)"
 def test_a_class_that_disagrees_is_told_the_line_that_accepts_it(
     exercise, tmp_path, case, reference, shared
 ):
-    made = exercise(f"cases: [{{{case}}}]\n", reference)
+    made = exercise(f"advice: false\ncases: [{{{case}}}]\n", reference)
     for number, source in enumerate([shared] * 3 + [reference] * 3):
         write(tmp_path / f"class/s{number}.py", f"{source}\n# {number}")
 

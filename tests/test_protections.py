@@ -25,6 +25,7 @@ NOTHING = "landlock,namespaces,seccomp,user"
 # Setups that should protect fully, each with its GRADER_WITHOUT.
 SETUPS = {"all": "", "no namespaces": "namespaces", "no landlock": "landlock"}
 NOBODY = 65534
+EXERCISE = "reference: solution.py\nadvice: false\ncases: [{input: []}]\n"
 
 
 class Machine:
@@ -33,7 +34,7 @@ class Machine:
     def __init__(self, folder, python, user):
         self.folder, self.python, self.user = folder, python, user
         write(folder / "solution.py", "print('got through')  # THE-ANSWER\n")
-        write(folder / "exercise.yaml", "reference: solution.py\ncases: [{input: []}]\n")
+        write(folder / "exercise.yaml", EXERCISE)
 
     def grade(self, *args, without=""):
         env = {"GRADER_WITHOUT": without, "PYTHONPATH": str(self.folder.parent / "lib")}
@@ -208,8 +209,7 @@ SHARED_MEMORY = {
 
 def holds_shared_memory(machine, code, limit, without):
     """Return whether the code runs to its end under a memory limit of so many megabytes."""
-    exercise = f"reference: solution.py\ncases: [{{input: []}}]\nlimits: {{memory: {limit}}}\n"
-    write(machine.folder / "exercise.yaml", exercise)
+    write(machine.folder / "exercise.yaml", f"{EXERCISE}limits: {{memory: {limit}}}\n")
     return machine.succeeds(f"import ctypes, mmap, os, time\n{code}\ntime.sleep(0.2)", without)
 
 

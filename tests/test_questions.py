@@ -40,6 +40,7 @@ def handed_in(folder, files):
     ({"a.py": MY_A, "x/b.py": MY_B, "y/b.py": MY_B + "f(1)"}, [30, 0], True),
 ])  # fmt: skip
 def test_a_file_costs_only_its_question(made, tmp_path, files, scores, is_flagged):
+    write(made.path, f"advice: false{YAML}")
     result = cli_json(write_zip(tmp_path / "work.zip", files), "-e", made.path)
     assert [(s["name"], s["score"]) for s in result["skills"]] == list(
         zip("ab", scores, strict=True)

@@ -6,7 +6,7 @@ import re
 import junitparser
 import pytest
 from corpus import MOVES, edit
-from support import GRADE, REFERENCE, WRONG_PILE, cli, cli_json, linux_only, write
+from support import GRADE, REFERENCE, WRONG_PILE, cli, cli_json, linux_only, make_exercise, write
 
 from grader.report import FORMATS
 
@@ -17,6 +17,12 @@ HOSTILE = {
     "floods": 'print("::error::" * 60000)\n' * 9,
     "one huge line": 'print("<script>" * 100000)',
 }
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    yaml = "advice: false\ncases: [{input: []}]"
+    return make_exercise(tmp_path_factory.mktemp("ex"), yaml, "print('fine')")
 
 
 def test_json_follows_the_interface():
@@ -67,8 +73,7 @@ def test_one_case_with_its_transcript_and_diff():
 
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("attack", HOSTILE)
-def test_students_text_stays_text(exercise, tmp_path, name, attack):
-    made = exercise("cases: [{input: []}]", "print('fine')")
+def test_students_text_stays_text(made, tmp_path, name, attack):
     work = write(tmp_path / "work.py", HOSTILE[attack])
     summary = tmp_path / "summary.md"
     done = cli(work, "-e", made.path, "--format", name, env={"GITHUB_STEP_SUMMARY": str(summary)})
@@ -87,8 +92,7 @@ def test_students_text_stays_text(exercise, tmp_path, name, attack):
         assert json.loads(done.stdout)["score"] == 0
 
 
-def test_a_transcript_is_inert_too(exercise, tmp_path):
-    made = exercise("cases: [{input: []}]", "print('fine')")
+def test_a_transcript_is_inert_too(made, tmp_path):
     done = cli(
         write(tmp_path / "w.py", HOSTILE["prints"]), "-e", made.path, "--transcript", "--diff"
     )

@@ -83,7 +83,7 @@ def test_a_student_gets_no_module_that_an_earlier_one_imported(exercise, tmp_pat
 
 @linux_only
 def test_nothing_that_ran_a_hidden_case_runs_a_public_one(exercise, tmp_path):
-    made = exercise("cases: [{input: [3000], hidden: true}, {input: [2]}]", SQUARE)
+    made = exercise("advice: false\ncases: [{input: [3000], hidden: true}, {input: [2]}]", SQUARE)
     spy = """
         import os
         n = int(input())
@@ -128,9 +128,7 @@ MIXED = {
 def outcome(result):
     """What a student is told, in a form that does not depend on the order of the cases."""
     cases = {case["name"]: (case["status"], case["message"]) for case in result["cases"]}
-    # A class is searched for advice less thoroughly.
-    problems = [{**problem, "advice": None, "smaller": None} for problem in result["problems"]]
-    return result["score"], cases, problems, result["needs_review"]
+    return result["score"], cases, result["problems"], result["needs_review"]
 
 
 @contextlib.contextmanager
@@ -149,7 +147,7 @@ def busy_cores():
 @needs("javac")
 @pytest.mark.timeout(240)
 def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
-    limits = "limits: {cpu: 0.8}"
+    limits = "advice: false\nlimits: {cpu: 0.8}"
     made = exercise(numbered(range(8), limits), SQUARE)
     shuffled = exercise(numbered(random.Random(0).sample(range(8), 8), limits), SQUARE)
     for name, (source, _) in MIXED.items():

@@ -18,6 +18,8 @@ def count_down(n):
 """
 MODEL = "from solution import count_down\ndef test_it():\n    assert count_down(2)[0] == 2 and len(count_down(2)) == 2\n"
 YAML = """
+advice: false
+limits: {cpu: 1}
 cases: [{student_tests: test_mine.py}]
 also_right: [{edit: {"return secret_steps": "return tuple(secret_steps)"}}]
 mistakes:
