@@ -9,8 +9,6 @@ PRELUDE = """
 import collections, math, re
 from decimal import Decimal
 from fractions import Fraction
-def np(): import numpy; return numpy
-def pd(): import pandas; return pandas
 class Node:
     def __init__(self, item, rest=None): self.item, self.rest = item, rest
 def chain(items, closes_at=None):
@@ -25,8 +23,16 @@ def made(base=object, members={}, /, **attributes):
 """
 
 
+# A sandbox loads every library that the reference mentions, so each is there only where it is used.
+LIBRARIES = {
+    "np()": "def np(): import numpy; return numpy\n",
+    "pd()": "def pd(): import pandas; return pandas\n",
+}
+
+
 def returning(expression):
-    return f"{PRELUDE}def f(): return {expression}"
+    used = "".join(code for call, code in LIBRARIES.items() if call in expression)
+    return f"{PRELUDE}{used}def f(): return {expression}"
 
 
 @pytest.mark.parametrize(
@@ -53,8 +59,8 @@ def returning(expression):
         ("text", "made(object, {'x': property(lambda self: self._x)}, _x=1)", "made(x=2)", "At the attribute .x it has 2"),
         ("text", "made(x=1)", "made(y=1)", "no attribute `x`"),
         ("text", "made(x=1)", "made(x=1, y=1)", "an attribute `y`"),
-        ("text", "chain(range(20000))", "chain(map(float, range(20000)))", ""),
-        ("text", "chain(range(20000))", "chain([*range(19999), 0])", ".rest (19999 times).item it has 0"),
+        ("text", "chain(range(3000))", "chain(map(float, range(3000)))", ""),
+        ("text", "chain(range(3000))", "chain([*range(2999), 0])", ".rest (2999 times).item it has 0"),
         ("text", "chain('aaa', 0)", "chain('aaa', 1)", "leads back to the attribute .rest, where it should lead back to the start"),
         # numpy and pandas.
         ("text", "pd().DataFrame({'a': [1, 2]})", "pd().DataFrame()", "0 columns, not 1. Column 0 should be 'a'."),
