@@ -73,18 +73,22 @@ def test_typed_text_is_not_taken_for_output(exercise):
     assert exercise("cases: [{input: [7]}]", "print(input())").grade("input()").score == 0
 
 
+def with_limits(suite, **limits):
+    cases = (case._replace(limits=case.limits._replace(**limits)) for case in suite.cases)
+    return suite._replace(cases=tuple(cases))
+
+
 @linux_only
 def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
-    result = grade(python_program("n = 1\nwhile n: n += 1"), nim, nim_sandbox, jobs=2)
+    brief = with_limits(nim, cpu=0.5)
+    result = grade(python_program("n = 1\nwhile n: n += 1"), brief, nim_sandbox, jobs=2)
     assert statuses(result).count("timeout") == 2
     assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)
 
 
 @linux_only
 def test_a_slow_program_that_hangs_on_words_keeps_its_other_skills(nim):
-    brief = nim._replace(
-        cases=tuple(c._replace(limits=c.limits._replace(sleep=0.5)) for c in nim.cases)
-    )
+    brief = with_limits(nim, sleep=0.5)
     source = edit(
         "        pass",
         "        time.sleep(999)",
@@ -97,9 +101,7 @@ def test_a_slow_program_that_hangs_on_words_keeps_its_other_skills(nim):
 
 @linux_only
 def test_what_was_printed_before_a_hang_counts(nim):
-    brief = nim._replace(
-        cases=tuple(c._replace(limits=c.limits._replace(sleep=0.5)) for c in nim.cases)
-    )
+    brief = with_limits(nim, sleep=0.5)
     source = edit(SHOW, f"{SHOW}\nimport time; time.sleep(999)")
     with brief.sandbox() as sandbox:
         assert lost(grade(python_program(source), brief, sandbox)) == {"wording"}

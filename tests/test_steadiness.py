@@ -17,7 +17,7 @@ from grader.run.inside.values.encode import encode
 SQUARE = "print(int(input()) ** 2)"
 
 
-def numbered(numbers, more="limits: {cpu: 1, sleep: 1}"):
+def numbered(numbers, more="limits: {cpu: 0.6, sleep: 1}"):
     return f"cases: {[{'input': [n]} for n in numbers]}\n{more}"
 
 
@@ -147,7 +147,7 @@ def busy_cores():
 @needs("javac")
 @pytest.mark.timeout(240)
 def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
-    limits = "advice: false\nlimits: {cpu: 0.8}"
+    limits = "advice: false\nlimits: {cpu: 0.6}"
     made = exercise(numbered(range(8), limits), SQUARE)
     shuffled = exercise(numbered(random.Random(0).sample(range(8), 8), limits), SQUARE)
     for name, (source, _) in MIXED.items():
