@@ -84,20 +84,17 @@ def test_a_students_page_accounts_for_every_point(tab):
     assert "pile of 8 7.22 waived" in tab.text("#cases")
 
 
-@pytest.mark.parametrize(
-    ("typed", "found"),
-    [
+def test_searching(tab):
+    for typed, found in (
         ("Bo Cruz", ["Cruz, Bo"]),
-        ("Cruz, Bo", ["Cruz, Bo"]),
         ("jose", ["Silva, José"]),
+        ("Cruz, Bo", ["Cruz, Bo"]),
         ("s99", ["Gone, Gus"]),
-        ("missing", ["Gone, Gus"]),
         ("wrong pile", []),
-    ],
-)
-def test_searching(tab, typed, found):
-    tab.keys("/", [typed])
-    assert tab.names() == found
+        ("missing", ["Gone, Gus"]),
+    ):
+        tab.keys("Escape", "/", [typed])
+        assert tab.names() == found, typed
 
 
 def test_every_place_has_an_address(tab):

@@ -90,24 +90,29 @@ def test_every_command_has_help_with_an_example(command):
     assert (done.returncode, "example" in done.stdout) == (0, True)
 
 
+def sources_in(package):
+    paths = (path for path in package.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path: path.read_bytes() for path in paths}
+
+
 @linux_only
 @needs("git")
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy(tmp_path, source):
+def test_an_installed_copy(tmp_path):
+    """A wheel and a git URL install the same files, so those are tried only once."""
     checkout, venv = tmp_path / "checkout", tmp_path / "venv"
     shutil.copytree(
         ROOT, checkout, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__")
     )
     assert run([sys.executable, "-m", "venv", venv]).returncode == 0
     pip = [venv / "bin/python", "-m", "pip", "-q"]
-    if source == "wheel":
-        assert run([*pip, "wheel", "--no-deps", "-w", tmp_path, checkout]).returncode == 0
-        [target] = tmp_path.glob("*.whl")
-    else:
-        commit_all(checkout)
-        target = f"git+{checkout.as_uri()}"
-    assert run([*pip, "install", target]).returncode == 0
+    assert run([*pip, "wheel", "--no-deps", "-w", tmp_path, checkout]).returncode == 0
+    assert run([*pip, "install", "--no-compile", *tmp_path.glob("*.whl")]).returncode == 0
     [package] = venv.glob("lib/*/site-packages/grader")
+    from_wheel = sources_in(package)
+    commit_all(checkout)
+    again = ["install", "--force-reinstall", "--no-deps", f"git+{checkout.as_uri()}"]
+    assert run([*pip, *again]).returncode == 0
+    assert sources_in(package) == from_wheel
     reference = package / "bundled/reference/nim_tree.py"
     work = write(tmp_path / "work/mine.py", reference.read_text())
     another = reference.with_name("nim_solver.py")

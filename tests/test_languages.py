@@ -1,7 +1,7 @@
 """C, Java and JavaScript, against a reference in Python."""
 
 import pytest
-from support import cli, linux_only, needs, said, write
+from support import cli, linux_only, make_exercise, needs, said, write
 
 from grader.errors import SubmissionError
 from grader.grading import grade
@@ -132,7 +132,7 @@ def test_a_missing_compiler_is_not_a_zero(exercise, tmp_path):
     assert (done.returncode, "`cc` is not installed" in done.stderr) == (2, True)
 
 
-# Projects of several files. Each is right as it stands, and wrong with `2 * n` changed.
+# Projects of several files. Each is graded with `2 * n` changed, to show that this code is what runs.
 
 C_MAIN = C.replace("n * 2", "twice(n)")
 C_USER = "int twice(int);\n" + C_MAIN
@@ -183,6 +183,11 @@ PROJECTS = {
 }  # fmt: skip
 
 
+@pytest.fixture(scope="module")
+def doubling(tmp_path_factory):
+    return make_exercise(tmp_path_factory.mktemp("ex"), YAML, SOLUTION)
+
+
 def grade_project(made, folder, files):
     for name, content in files.items():
         write(folder / name, content)
@@ -191,15 +196,14 @@ def grade_project(made, folder, files):
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_projects_are_built_from_the_files_they_need(exercise, tmp_path, name):
-    made, files = exercise(YAML, SOLUTION), PROJECTS[name]
-    right = grade_project(made, tmp_path / "right", files)
-    assert right.full_marks, [problem.finding for problem in right.problems]
+def test_projects_are_built_from_the_files_they_need(doubling, tmp_path, name):
     spoilt = {
         path: text.replace("2 * n", "3 * n - 4") if isinstance(text, str) else text
-        for path, text in files.items()
+        for path, text in PROJECTS[name].items()
     }
-    assert grade_project(made, tmp_path / "wrong", spoilt).score == 50
+    result = grade_project(doubling, tmp_path, spoilt)
+    assert result.score == 50, [problem.finding for problem in result.problems]
+    assert [case.run.output.split()[-1] for case in result.cases] == ["8", "17"]
 
 
 @pytest.mark.parametrize(
@@ -211,8 +215,8 @@ def test_projects_are_built_from_the_files_they_need(exercise, tmp_path, name):
         ({"Main.java": f"import java.util.*; class Main {{ Stack s; {JAVA_ALONE} }}", "Stack.java": "class Stack { oops }"}, "Stack.java"),
     ],
 )  # fmt: skip
-def test_the_errors_shown_are_those_of_a_needed_file(exercise, tmp_path, files, blamed):
-    result = grade_project(exercise(YAML, SOLUTION), tmp_path / "work", files)
+def test_the_errors_shown_are_those_of_a_needed_file(doubling, tmp_path, files, blamed):
+    result = grade_project(doubling, tmp_path / "work", files)
     assert (result.score, result.problems[0].finding.file) == (0, blamed)
 
 
