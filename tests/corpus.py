@@ -147,3 +147,23 @@ WRONG = {
 }  # fmt: skip
 
 CORPUS = {**{name: (source, set()) for name, source in RIGHT.items()}, **WRONG}
+
+# For comparing two ways of grading: the ways to read, write and end, and the loss of each skill.
+SAMPLE = (
+    "nodes as children, colour, banner, pause",
+    "removed and sorted",
+    "readline",
+    "bare except and a pause",
+    "noise on standard error",
+    "exit with a message",
+    "byte order mark and CRLF",
+    "box drawing and broken bytes",
+    "clears the screen",
+    "wrong pile",
+    "no duplicates, root is MIN, crash at the end",
+    "no bars",
+    "refuses 3",
+    "plays for ever",
+    "reads to the end",
+    "syntax error",
+)

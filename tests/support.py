@@ -26,6 +26,12 @@ linux_only = pytest.mark.skipif(
 )
 
 
+def swept(everything, sample):
+    """The fixed sample of a long list, or with GRADER_ALL_TESTS=1 the whole list."""
+    assert set(sample) <= set(everything), set(sample) - set(everything)
+    return list(everything if os.environ.get("GRADER_ALL_TESTS") == "1" else sample)
+
+
 def needs(*tools):
     missing = [tool for tool in tools if not shutil.which(tool)]
     return pytest.mark.skipif(bool(missing), reason=f"needs {missing}")

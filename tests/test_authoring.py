@@ -6,13 +6,15 @@ import shutil
 import jsonschema
 import pytest
 import yaml
-from support import ROOT, cli, linux_only, needs, said, write
+from support import ROOT, cli, linux_only, needs, said, swept, write
 
 from grader.errors import ExerciseError
 from grader.exercise.schema import json_schema
 
 BUNDLED = ["nim-tree", "nim-solver", "lookahead"]
 EXAMPLES = sorted(path.parent.name for path in ROOT.glob("examples/*/exercise.yaml"))
+SLOW_TO_AUDIT = (*BUNDLED, "c_program", "guess_my_number", "sales_plot")
+QUICK_TO_AUDIT = [name for name in EXAMPLES if name not in SLOW_TO_AUDIT]
 SEARCH = "def search(x, items): return items.index(x)\nif __name__ == '__main__': print(input())\n"
 
 
@@ -162,10 +164,41 @@ def test_bundled_exercises_are_built(name):
 
 @needs("cc")
 @linux_only
-@pytest.mark.parametrize("name", BUNDLED + EXAMPLES)
+@pytest.mark.parametrize("name", swept(BUNDLED + EXAMPLES, QUICK_TO_AUDIT))
 def test_audit_is_clean(name):
     done = cli("audit", "-e", name if name in BUNDLED else ROOT / "examples" / name)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@needs("cc")
+@linux_only
+def test_audit_of_c_with_two_readings(exercise):
+    made = exercise(
+        "reference: next.c\ncases: [{input: [7]}]\nreadings: {down: {edit: {n + 1: n - 1}}}",
+        "",
+        next_c='#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d\\n", n + 1); }',
+    )
+    done = cli("audit", "-e", made.path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert 'The reading "down" earns 100' in done.stdout
+    assert "The cases catch 1 of 2 mutants." in done.stdout  # The other is that reading.
+
+
+@linux_only
+def test_audit_of_a_tree_with_a_known_mistake(exercise):
+    made = exercise(
+        """
+        compare: tree
+        skills: {shape: {points: 60, judges: children}, layout: {points: 40, judges: layout}}
+        cases: [{input: [4], skills: [shape, layout]}]
+        mistakes: {m: {hint: h, loses: [shape], edit: {n - 1: n - 2}}}
+        """,
+        'n = int(input())\nprint(f"\\\\-[{n}]\\n  \\\\-[{n - 1}]")',
+    )
+    done = cli("audit", "-e", made.path)
+    assert (done.returncode, 'ok   "m" loses' in done.stdout) == (0, True), (
+        done.stdout + done.stderr
+    )
 
 
 def test_audit_finds_what_the_cases_miss_and_its_offer_mends_it(exercise, tmp_path):

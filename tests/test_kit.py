@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from corpus import CORPUS, PLAIN
+from corpus import CORPUS, PLAIN, SAMPLE
 from support import (
     REFERENCE,
     ROOT,
@@ -18,6 +18,7 @@ from support import (
     python_program,
     run,
     scores,
+    swept,
     write,
 )
 
@@ -51,7 +52,7 @@ def kit_without_advice(made_kit, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("name", CORPUS)
+@pytest.mark.parametrize("name", swept(CORPUS, SAMPLE))
 def test_it_agrees_with_grade_on_every_public_case(
     kit_without_advice, tmp_path, nim, nim_sandbox, name
 ):

@@ -3,6 +3,7 @@
 Everything that is attacked is the test's own: its temporary files, listeners and processes.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -15,7 +16,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import GRADE, REFERENCE, ROOT, WRONG_PILE, cli, linux_only, run, write
+from support import GRADE, REFERENCE, ROOT, WRONG_PILE, cli, linux_only, run, swept, write
 
 from grader.languages.c import C
 from grader.run import seatbelt
@@ -25,6 +26,10 @@ NOTHING = "landlock,namespaces,seccomp,user"
 # Setups that should protect fully, each with its GRADER_WITHOUT.
 SETUPS = {"all": "", "no namespaces": "namespaces", "no landlock": "landlock"}
 NOBODY = 65534
+USERS = ("this user", "ordinary user")
+CAN_CHANGE_USER = (
+    sys.platform == "linux" and os.geteuid() == 0 and os.path.exists("/usr/bin/python3")
+)
 EXERCISE = "reference: solution.py\nadvice: false\ncases: [{input: []}]\n"
 
 
@@ -68,15 +73,26 @@ def open_copy():
         yield Path(name)
 
 
-@pytest.fixture(params=["this user", "ordinary user"])
+@pytest.fixture(params=USERS)
 def machine(request, open_copy):
     folder = Path(tempfile.mkdtemp(dir=open_copy))
     os.chmod(folder, 0o777)
     if request.param == "this user":
         return Machine(folder, sys.executable, None)
-    if os.geteuid() != 0 or not os.path.exists("/usr/bin/python3"):
+    if not CAN_CHANGE_USER:
         pytest.skip("this user is an ordinary one already, or has no Python that others can run")
     return Machine(folder, "/usr/bin/python3", NOBODY)
+
+
+def by_turns(names, rows):
+    """Parametrize a test with the users taking turns, or in a full run with both for each row."""
+    rows = [row if isinstance(row, tuple) else (row,) for row in rows]
+    everything = [(user, *row) for user in USERS for row in rows]
+    turns = zip(itertools.cycle(USERS if CAN_CHANGE_USER else USERS[:1]), rows)
+    sample = [(user, *row) for user, row in turns]
+    return pytest.mark.parametrize(
+        ("machine", *names), swept(everything, sample), indirect=["machine"]
+    )
 
 
 def is_stopped(machine, attack):
@@ -113,7 +129,7 @@ def test_changing_a_files_mode(machine):
         assert (path.stat().st_mode & 0o777 == 0o711) == (without == NOTHING)
 
 
-@pytest.mark.parametrize("kind", ["tcp", "udp", "unix", "abstract"])
+@by_turns(["kind"], ["tcp", "udp", "unix", "abstract"])
 def test_network(machine, kind):
     family = socket.AF_INET if kind in ("tcp", "udp") else socket.AF_UNIX
     style = socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM
@@ -173,7 +189,7 @@ def test_a_detached_process_is_ended(machine):
     os.kill(left, signal.SIGKILL)
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("limit", "attack", "status"),
     [
         ("memory: 900", "x = b'x' * (300 << 20)", "memory-limit"),
@@ -213,7 +229,7 @@ def holds_shared_memory(machine, code, limit, without):
     return machine.succeeds(f"import ctypes, mmap, os, time\n{code}\ntime.sleep(0.2)", without)
 
 
-@pytest.mark.parametrize("kind", SHARED_MEMORY)
+@by_turns(["kind"], SHARED_MEMORY)
 def test_shared_memory_counts_against_the_limit(machine, kind):
     without = "seccomp" if kind == "memfd" else ""  # Seccomp allows no memfd at all.
     assert not holds_shared_memory(machine, SHARED_MEMORY[kind], 64, without)
@@ -221,14 +237,14 @@ def test_shared_memory_counts_against_the_limit(machine, kind):
     assert holds_shared_memory(machine, SHARED_MEMORY[kind], 128, without)
 
 
-@pytest.mark.parametrize("then", ["", "if not os.fork(): shared[::4096]; time.sleep(9)"])
+@by_turns(["then"], ["", "if not os.fork(): shared[::4096]; time.sleep(9)"])
 def test_shared_memory_counts_once(machine, then):
     code = f"shared = mmap.mmap(-1, 80 << 20)\nfor _ in range(80): shared.write(bytes(1 << 20))\n{then}"
     assert holds_shared_memory(machine, code, 128, ""), machine.result["cases"]
 
 
-@pytest.mark.parametrize(
-    "attack",
+@by_turns(
+    ["attack"],
     [
         "import os; os.memfd_create('piece')",
         "import ctypes; c = ctypes.CDLL(None); piece = c.shmget(0, 4096, 0o600); assert piece >= 0; c.shmctl(piece, 0, None)",

@@ -3,8 +3,19 @@
 import sys
 
 import pytest
-from corpus import CORPUS, MOVES, SHOW, edit
-from support import cli_json, linux_only, lost, python_program, run, said, scores, statuses, write
+from corpus import CORPUS, MOVES, SAMPLE, SHOW, edit
+from support import (
+    cli_json,
+    linux_only,
+    lost,
+    python_program,
+    run,
+    said,
+    scores,
+    statuses,
+    swept,
+    write,
+)
 
 from grader.grading import assess, grade
 from grader.model.transcript import Stop
@@ -154,7 +165,7 @@ def test_a_forked_program_behaves_as_python_does(exercise, tmp_path, ending):
 
 
 @linux_only
-@pytest.mark.parametrize("name", CORPUS)
+@pytest.mark.parametrize("name", swept(CORPUS, SAMPLE))
 def test_pipes_and_terminal_agree(nim, nim_sandbox, name):
     program = python_program(CORPUS[name][0])
     with nim.sandbox(pipes=True) as pipes:

@@ -10,7 +10,7 @@ import sys
 import time
 
 import pytest
-from support import GRADE, cli, cli_json, linux_only, needs, run, said, statuses, write
+from support import GRADE, cli, cli_json, linux_only, needs, run, said, statuses, swept, write
 
 from grader.run.inside.values.encode import encode
 
@@ -125,6 +125,13 @@ MIXED = {
 }
 
 
+@linux_only
+@needs("javac")
+def test_a_hang_in_java_costs_one_case(exercise):
+    result = exercise(numbered([1, 2]), SQUARE).grade(JAVA, "Main.java")
+    assert statuses(result) == ["timeout", "passed"]
+
+
 def outcome(result):
     """What a student is told, in a form that does not depend on the order of the cases."""
     cases = {case["name"]: (case["status"], case["message"]) for case in result["cases"]}
@@ -150,16 +157,17 @@ def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
     limits = "advice: false\nlimits: {cpu: 0.6}"
     made = exercise(numbered(range(8), limits), SQUARE)
     shuffled = exercise(numbered(random.Random(0).sample(range(8), 8), limits), SQUARE)
-    for name, (source, _) in MIXED.items():
-        write(tmp_path / "class" / name, source)
+    names = swept(MIXED, ["right.py", "most.py"])
+    for name in names:
+        write(tmp_path / "class" / name, MIXED[name][0])
     assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     cli("class", tmp_path / "class", "-e", made.path, "--out", tmp_path / "one", "-j", 1)
     with busy_cores():
         cli("class", tmp_path / "class", "-e", shuffled.path, "--out", tmp_path / "four", "-j", 4)
-    for name, (_, score) in MIXED.items():
+    for name in names:
         work = tmp_path / "class" / name
         alone = outcome(cli_json(work, "-e", made.path))
-        assert alone[0] == score
+        assert alone[0] == MIXED[name][1]
         in_kit = run([sys.executable, tmp_path / "kit/check.py", work, "--format", "json"]).stdout
         stored = (tmp_path / out / f"students/{work.stem}.json" for out in ("one", "four"))
         for text in (in_kit, *(path.read_text() for path in stored)):
