@@ -91,7 +91,7 @@ def with_limits(suite, **limits):
 
 @linux_only
 def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
-    brief = with_limits(nim, cpu=0.5)
+    brief = with_limits(nim, cpu=1.5)  # A brief try, an 80th of this, must still find the loop.
     result = grade(python_program("n = 1\nwhile n: n += 1"), brief, nim_sandbox, jobs=2)
     assert statuses(result).count("timeout") == 2
     assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)

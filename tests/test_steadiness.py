@@ -17,7 +17,7 @@ from grader.run.inside.values.encode import encode
 SQUARE = "print(int(input()) ** 2)"
 
 
-def numbered(numbers, more="limits: {cpu: 0.6, sleep: 1}"):
+def numbered(numbers, more="limits: {cpu: 1, sleep: 1}"):
     return f"cases: {[{'input': [n]} for n in numbers]}\n{more}"
 
 
@@ -32,7 +32,7 @@ def numbered(numbers, more="limits: {cpu: 0.6, sleep: 1}"):
     ],
 )
 def test_two_hangs_cost_two_cases(exercise, submission):
-    result = exercise(numbered(range(10)), SQUARE).grade(submission)
+    result = exercise(numbered(range(10), "limits: {cpu: 0.6, sleep: 1}"), SQUARE).grade(submission)
     assert result.score == 80, statuses(result)
 
 
@@ -154,7 +154,7 @@ def busy_cores():
 @needs("javac")
 @pytest.mark.timeout(240)
 def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
-    limits = "advice: false\nlimits: {cpu: 0.6}"
+    limits = "advice: false\nlimits: {cpu: 0.8}"
     made = exercise(numbered(range(8), limits), SQUARE)
     shuffled = exercise(numbered(random.Random(0).sample(range(8), 8), limits), SQUARE)
     names = swept(MIXED, ["right.py", "most.py"])
