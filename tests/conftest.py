@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 import tempfile
@@ -37,6 +38,17 @@ def exercise(tmp_path):
     def make(yaml, solution, **files):
         made.append(make_exercise(tmp_path / f"exercise{len(made)}", yaml, solution, **files))
         return made[-1]
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shared_exercise(tmp_path_factory):
+    """Like `exercise`, but each is built once. It is for tests that change none of its files."""
+
+    @functools.cache
+    def make(yaml, solution, **files):
+        return make_exercise(tmp_path_factory.mktemp("shared"), yaml, solution, **files)
 
     return make
 

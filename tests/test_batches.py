@@ -54,8 +54,10 @@ def both_ways(made, source, monkeypatch):
         ("import random\nf = lambda n: [n + int(random.random())]\nx = input()", 100),
     ],
 )  # fmt: skip
-def test_calls_that_keep_nothing_share_one_process(exercise, monkeypatch, processes, source, score):
-    made = exercise(CALLS, F)
+def test_calls_that_keep_nothing_share_one_process(
+    shared_exercise, monkeypatch, processes, source, score
+):
+    made = shared_exercise(CALLS, F)
     assert both_ways(made, source, monkeypatch).score == score
     processes.clear()
     made.grade(source)
@@ -99,8 +101,8 @@ def test_calls_that_keep_nothing_share_one_process(exercise, monkeypatch, proces
         ("import sys\ndef f(n): return [n] if n != 2 else sys.stdout.close()", 75),
     ],
 )
-def test_what_a_call_leaves_never_reaches_the_next(exercise, monkeypatch, source, score):
-    made = exercise(f"{CALLS}\nfiles: [helper.py]", F, helper_py="k = []")
+def test_what_a_call_leaves_never_reaches_the_next(shared_exercise, monkeypatch, source, score):
+    made = shared_exercise(f"{CALLS}\nfiles: [helper.py]", F, helper_py="k = []")
     assert both_ways(made, source, monkeypatch).score == score
 
 
@@ -151,8 +153,10 @@ def test_what_a_library_remembers_costs_nothing(exercise):
         (f"{DOUBLE}; input(); input()", 0, False),
     ],
 )  # fmt: skip
-def test_a_dialogue_starts_afresh(exercise, monkeypatch, processes, source, score, is_shared):
-    made = exercise(f"{DIALOGUES}\nfiles: [helper.py]", DOUBLE, helper_py="k = []")
+def test_a_dialogue_starts_afresh(
+    shared_exercise, monkeypatch, processes, source, score, is_shared
+):
+    made = shared_exercise(f"{DIALOGUES}\nfiles: [helper.py]", DOUBLE, helper_py="k = []")
     assert both_ways(made, source, monkeypatch).score == score
     processes.clear()
     made.grade(source)
@@ -202,9 +206,9 @@ def test_batches_work_on_pipes(exercise, processes):
         "while n: n = step(n)",
     ],
 )
-def test_a_loop_that_repeats_its_state_is_stopped_at_once(exercise, loop):
+def test_a_loop_that_repeats_its_state_is_stopped_at_once(shared_exercise, loop):
     source = f"step = lambda n: 1 + n % 3\ndef f(n):\n  items = [n]\n  if n % 2:\n    {loop}\n  return [n]"
-    result = exercise(f"{CALLS}\nlimits: {{cpu: 10}}", F).grade(source)
+    result = shared_exercise(f"{CALLS}\nlimits: {{cpu: 10}}", F).grade(source)
     assert (statuses(result), result.review) == (["timeout", "passed"] * 2, "")
     assert ("stuck in the loop on line 5" in said(result), result.problems[0].finding.line) == (
         True,
@@ -229,8 +233,8 @@ def test_a_loop_that_repeats_its_state_is_stopped_at_once(exercise, loop):
         "import threading\nstop = []\nthreading.Timer(0.06, stop.append, [1]).start()\nwhile not stop: pass",
     ],
 )  # fmt: skip
-def test_a_loop_that_will_end_is_never_stopped(exercise, slow):
-    result = exercise("cases: [{input: [1]}]", DOUBLE).grade(f"{slow}\n{DOUBLE}")
+def test_a_loop_that_will_end_is_never_stopped(shared_exercise, slow):
+    result = shared_exercise("cases: [{input: [1]}]", DOUBLE).grade(f"{slow}\n{DOUBLE}")
     assert result.score == 100, said(result)
 
 

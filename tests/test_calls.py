@@ -40,8 +40,8 @@ TAKE = "def f(xs): return xs.pop()"
         ("def f(xs): return 1 in xs", "def f(xs): return int(1 not in xs)", "", 0),
     ],
 )
-def test_arguments_and_printing(exercise, reference, submission, more, score):
-    result = exercise(calls("f([3, 1, 2])", more=more), reference).grade(submission)
+def test_arguments_and_printing(shared_exercise, reference, submission, more, score):
+    result = shared_exercise(calls("f([3, 1, 2])", more=more), reference).grade(submission)
     assert result.score == score, said(result)
 
 
@@ -105,8 +105,8 @@ def test_only_the_last_statement_may_raise(exercise, submission, score, words):
         ("import random\ndef f(n): return [random.choice([n])]", 100),
     ],
 )
-def test_a_function_must_be_right_a_second_time(exercise, submission, score):
-    result = exercise(calls("f(1)"), "def f(n): return [n]").grade(submission)
+def test_a_function_must_be_right_a_second_time(shared_exercise, submission, score):
+    result = shared_exercise(calls("f(1)"), "def f(n): return [n]").grade(submission)
     assert (result.score, "called again" in said(result)) == (score, not score), said(result)
 
 

@@ -16,7 +16,18 @@ import zipfile
 import pytest
 from corpus import PLAIN, WRONG
 from reviewing import pages_in, text_of
-from support import GRADE, cli, cli_json, commit_all, linux_only, needs, run, write, write_zip
+from support import (
+    GRADE,
+    cli,
+    cli_json,
+    commit_all,
+    linux_only,
+    make_exercise,
+    needs,
+    run,
+    write,
+    write_zip,
+)
 
 from grader.classroom import grading, render
 from grader.classroom.layouts import owner_in_lms
@@ -393,9 +404,12 @@ def test_work_that_cannot_be_rendered_costs_nobody_else(exercise, tmp_path, monk
     assert "The grader failed" in (tmp_path / "out/students/a.txt").read_text()
 
 
-@pytest.fixture
-def big_class(exercise, tmp_path):
-    made = exercise("cases: [{input: [1]}, {input: [2]}]", "print(int(input()) * 2)")
+@pytest.fixture(scope="module")
+def big_class(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("big")
+    made = make_exercise(
+        folder / "exercise", "cases: [{input: [1]}, {input: [2]}]", "print(int(input()) * 2)"
+    )
     # Neighbours differ in score. Only a few are wrong, since each of those is searched for advice.
     answers = {
         "100": "2 * int(input())",
@@ -407,7 +421,15 @@ def big_class(exercise, tmp_path):
         f"s{n:03}.py": f"import time; time.sleep(.01); print({answers[score]}) #{n}"
         for n, score in enumerate(expected)
     }
-    return ["class", write_zip(tmp_path / "class.zip", files), "-e", made.path], expected
+    return ["class", write_zip(folder / "class.zip", files), "-e", made.path], expected
+
+
+@pytest.fixture(scope="module")
+def whole_gradebook(big_class, tmp_path_factory):
+    """What a run gives that nobody disturbs."""
+    out = tmp_path_factory.mktemp("whole")
+    cli(*big_class[0], "--out", out)
+    return (out / "gradebook.csv").read_bytes()
 
 
 def started(args, out):
@@ -419,9 +441,8 @@ def started(args, out):
 
 @linux_only
 @pytest.mark.parametrize("how", [signal.SIGINT, 9])
-def test_a_killed_run_is_finished_by_the_same_command(big_class, tmp_path, how):
+def test_a_killed_run_is_finished_by_the_same_command(big_class, whole_gradebook, tmp_path, how):
     args, expected = big_class
-    cli(*args, "--out", tmp_path / "whole")
     with started(args, tmp_path / "out") as child:
         time.sleep(random.Random(int(how)).random() / 2)
         child.send_signal(how)
@@ -430,9 +451,7 @@ def test_a_killed_run_is_finished_by_the_same_command(big_class, tmp_path, how):
     done, rows = grade_class(tmp_path, *args[1:])
     assert "were unchanged" in done.stdout
     assert [row["score"] for row in rows.values()] == expected
-    assert (tmp_path / "out/gradebook.csv").read_bytes() == (
-        tmp_path / "whole/gradebook.csv"
-    ).read_bytes()
+    assert (tmp_path / "out/gradebook.csv").read_bytes() == whole_gradebook
 
 
 @linux_only

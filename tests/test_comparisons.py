@@ -35,8 +35,8 @@ from grader.report.transcripts import diff
         ("unordered", "b 0.5\na 5\na 5\n", False, "2 times"),
     ],
 )
-def test_output(exercise, how, printed, share, words):
-    made = exercise(f"compare: {how}\ncases: [{{input: []}}]", "print('a 5\\nb 0.5')")
+def test_output(shared_exercise, how, printed, share, words):
+    made = shared_exercise(f"compare: {how}\ncases: [{{input: []}}]", "print('a 5\\nb 0.5')")
     result = made.grade(f"print({printed!a}, end='')")
     assert (result.score, words in said(result)) == (100 * share, True), said(result)
 
@@ -61,8 +61,10 @@ def test_a_difference_far_into_the_output_is_shown(exercise):
         ("print(4)", 0),
     ],
 )
-def test_a_prompt_is_judged_apart(exercise, source, score):
-    made = exercise("cases: [{input: [2]}, {input: [3]}]", "print(2 * int(input('Number: ')))")
+def test_a_prompt_is_judged_apart(shared_exercise, source, score):
+    made = shared_exercise(
+        "cases: [{input: [2]}, {input: [3]}]", "print(2 * int(input('Number: ')))"
+    )
     assert made.grade(source).score == score
 
 

@@ -68,8 +68,10 @@ CASES = {
         (TINY, "metres away", "m away", 90),
     ],
 )
-def test_what_a_difference_costs(exercise, reference, old, new, score):
-    result = exercise(f"cases: {CASES[reference]}", reference).grade(reference.replace(old, new))
+def test_what_a_difference_costs(shared_exercise, reference, old, new, score):
+    result = shared_exercise(f"cases: {CASES[reference]}", reference).grade(
+        reference.replace(old, new)
+    )
     assert result.score == score or (score is None and result.score < 100)
 
 

@@ -30,6 +30,7 @@ from grader.model.plain import from_plain, to_plain
 def made_kit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kit") / "kit"
     assert cli("kit", "--out", folder).returncode == 0
+    check(folder, WRONG_PILE)  # This compiles its engine, for all the copies.
     return folder
 
 

@@ -96,8 +96,10 @@ def test_a_call_passes_over_cells_that_exit_or_ask(exercise):
         (["def tripple(n): pass"], "needs `double`, and your program has none", (0, 0)),
     ],
 )  # fmt: skip
-def test_messages_name_the_cell_at_fault(exercise, cells, message, place):
-    made = exercise("rules: [no sum]\nlimits: {cpu: 0.5}\ncases: [{call: double(2)}]", DOUBLE)
+def test_messages_name_the_cell_at_fault(shared_exercise, cells, message, place):
+    made = shared_exercise(
+        "rules: [no sum]\nlimits: {cpu: 0.5}\ncases: [{call: double(2)}]", DOUBLE
+    )
     result = made.grade(notebook(text("# Lab"), "[][0]", *cells), "work.ipynb")
     finding = result.problems[0].finding
     assert message in finding.message

@@ -111,8 +111,8 @@ MONEY = "print(f'Price: {n / 2:.2f}')"
         ("print(f'Total:{n:4}')", "print(f'Total:{n}')", 0),
     ],
 )
-def test_output(exercise, reference, submission, score):
-    result = exercise(NUMBERS, program(reference)).grade(program(submission))
+def test_output(shared_exercise, reference, submission, score):
+    result = shared_exercise(NUMBERS, program(reference)).grade(program(submission))
     assert result.score == score, said(result)
 
 
@@ -127,8 +127,8 @@ def test_output(exercise, reference, submission, score):
         ("print('Last:', text.split()[-1])", "print('Last:', text)", 0),
     ],
 )
-def test_words_that_come_from_the_input(exercise, reference, submission, score):
-    made = exercise(cases(["ab cd,"], ["e fg,"]), f"text = input('Text: ')\n{reference}")
+def test_words_that_come_from_the_input(shared_exercise, reference, submission, score):
+    made = shared_exercise(cases(["ab cd,"], ["e fg,"]), f"text = input('Text: ')\n{reference}")
     result = made.grade(f"text = input('Text: ')\n{submission}")
     assert result.score == score, said(result)
 
@@ -152,8 +152,8 @@ def asking(refusal, test="n < 0", prompt="input('Age: ')"):
         (asking("print('Low' if n < -5 else 'Near')"), asking("pass"), 0),
     ],
 )  # fmt: skip
-def test_asking_again(exercise, reference, submission, score):
-    result = exercise(cases([-1, 4], [-9, -2, 7]), reference).grade(submission)
+def test_asking_again(shared_exercise, reference, submission, score):
+    result = shared_exercise(cases([-1, 4], [-9, -2, 7]), reference).grade(submission)
     assert result.score == score, said(result)
 
 

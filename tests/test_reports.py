@@ -100,8 +100,10 @@ def test_a_transcript_is_inert_too(made, tmp_path):
 
 
 @pytest.mark.parametrize("name", FORMATS)
-def test_hidden_cases_are_a_verdict_only(exercise, tmp_path, name):
-    made = exercise("cases: [{input: [a]}, {input: [SECRET], hidden: true}]", "print(input() * 2)")
+def test_hidden_cases_are_a_verdict_only(shared_exercise, tmp_path, name):
+    made = shared_exercise(
+        "cases: [{input: [a]}, {input: [SECRET], hidden: true}]", "print(input() * 2)"
+    )
     work = write(tmp_path / "work.py", "x = input()\nprint(x * 2, flush=True)\nassert x == 'a', x")
     args = (work, "-e", made.path, "--format", name, "--transcript", "--diff")
     assert "SECRET" not in cli(*args).stdout

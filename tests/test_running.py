@@ -47,8 +47,8 @@ QUICK = "limits: {cpu: 0.4, sleep: 0.4, memory: 64}\ncases: [{input: [abc]}]"
         ("import sys; sys.exit(0)", "failed", "without asking"),
     ],
 )
-def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words):
-    [case] = exercise(QUICK, ECHO).grade(source).cases
+def test_each_way_of_ending_has_its_own_verdict(shared_exercise, source, status, words):
+    [case] = shared_exercise(QUICK, ECHO).grade(source).cases
     assert (case.status, words in case.message) == (status, True), case.message
 
 
@@ -66,8 +66,8 @@ def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words)
         f"import socket; a, b = socket.socketpair(); __import__('select').select([a], [], [], 0.2); {ECHO}",
     ],
 )
-def test_every_way_of_reading(exercise, source, pipes):
-    result = exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
+def test_every_way_of_reading(shared_exercise, source, pipes):
+    result = shared_exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
     assert result.full_marks, said(result)
     assert result.cases[0].run.typed in (("abc",), ())
 

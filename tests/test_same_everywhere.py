@@ -53,8 +53,8 @@ def c_program(before="", after=""):
         ('printf("n: "); getchar();', False),
     ],
 )
-def test_a_closing_pause_counts_on_pipes_as_on_a_terminal(exercise, after, is_right):
-    made, source = exercise(YAML, SOLUTION), c_program(after=after)
+def test_a_closing_pause_counts_on_pipes_as_on_a_terminal(shared_exercise, after, is_right):
+    made, source = shared_exercise(YAML, SOLUTION), c_program(after=after)
     piped = made.grade(source, "work.c", pipes=True)
     assert (piped.full_marks, piped.score) == (is_right, made.grade(source, "work.c").score)
 

@@ -62,9 +62,9 @@ def session(steps=STEPS):
     pytest.param("return self._items.pop()", "while self: pass", 0, "At s.pop(), your program", "s.pop()", marks=linux_only),
 ])  # fmt: skip
 def test_the_report_shows_the_steps_up_to_the_first_wrong_one(
-    exercise, old, new, score, words, last_step
+    shared_exercise, old, new, score, words, last_step
 ):
-    result = exercise(session(), STACK).grade(STACK.replace(old, new))
+    result = shared_exercise(session(), STACK).grade(STACK.replace(old, new))
     report = text.write(result, View())
     assert (result.score, words in " ".join(report.split())) == (score, True), report
     steps = [line.strip()[4:] for line in report.splitlines() if ">>>" in line]

@@ -25,14 +25,16 @@ also_right: [{edit: {"return secret_steps": "return tuple(secret_steps)"}}]
 mistakes:
   go down to zero: {hint: x, edit: {"n > 0": "n >= 0"}}
   count upwards: {hint: x, edit: {"append(n)": "insert(0, n)"}}
-  never stop: {hint: x, edit: {"n -= 1": "secret_steps.pop()"}}
 """
+ENDLESS = """  never stop: {hint: x, edit: {"n -= 1": "secret_steps.pop()"}}"""
 START = "import solution\nfrom solution import count_down\n"
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    return make_exercise(tmp_path_factory.mktemp("ex"), YAML, SOLUTION, test_mine_py=MODEL)
+    return make_exercise(
+        tmp_path_factory.mktemp("ex"), YAML + ENDLESS, SOLUTION, test_mine_py=MODEL
+    )
 
 
 @linux_only

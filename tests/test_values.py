@@ -104,9 +104,11 @@ def test_a_value_passes_or_its_difference_is_named(exercise, how, expected, actu
         "import os; os.write(3, b'value\\0' + b'[' * 99999); os._exit(0)",
     ],
 )
-def test_what_is_no_value_fails(exercise, body):
+def test_what_is_no_value_fails(shared_exercise, body):
     assert (
-        exercise("cases: [{call: f()}]", "def f(): return [1]").grade(f"def f():\n    {body}").score
+        shared_exercise("cases: [{call: f()}]", "def f(): return [1]")
+        .grade(f"def f():\n    {body}")
+        .score
         == 0
     )
 

@@ -66,8 +66,8 @@ def test_files_from_earlier_runs_neither_earn_nor_cost(exercise, tmp_path, submi
         ("print(int(input()) + int(input()) + int(input()))", 0),
     ],
 )
-def test_any_way_to_read(exercise, submission, score, pipes):
-    made = exercise("cases: [{input: [4, 5]}]", "print(int(input()) + int(input()))")
+def test_any_way_to_read(shared_exercise, submission, score, pipes):
+    made = shared_exercise("cases: [{input: [4, 5]}]", "print(int(input()) + int(input()))")
     result = made.grade(submission, pipes=pipes)
     assert result.score == score, said(result)
 
