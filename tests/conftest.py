@@ -19,6 +19,12 @@ def pytest_configure(config):
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a sleep, a server or a browser."""
+    return (yield) + 1
+
+
 @pytest.fixture(scope="session")
 def nim():
     return current_suite(locate("nim-tree"))
