@@ -146,3 +146,10 @@ def make_exercise(folder, yaml, solution, **files):
     for name, content in files.items():
         write(folder / ".".join(name.rsplit("_", 1)), content)
     return MadeExercise(folder)
+
+
+def built(made):
+    """Store an exercise's golden outputs. Without them, each kit and export records them again."""
+    done = cli("build", "-e", made.path)
+    assert done.returncode == 0, done.stderr
+    return made

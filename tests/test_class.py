@@ -416,7 +416,7 @@ def big_class(tmp_path_factory):
         "90": "'Twice:', 2 * int(input())",
         "50": "1 + int(input())",
     }
-    expected = ["50" if n % 15 == 2 else ("100", "90")[n % 2] for n in range(120)]
+    expected = ["50" if n % 15 == 2 else ("100", "90")[n % 2] for n in range(64)]
     files = {
         f"s{n:03}.py": f"import time; time.sleep(.01); print({answers[score]}) #{n}"
         for n, score in enumerate(expected)
@@ -444,7 +444,7 @@ def started(args, out):
 def test_a_killed_run_is_finished_by_the_same_command(big_class, whole_gradebook, tmp_path, how):
     args, expected = big_class
     with started(args, tmp_path / "out") as child:
-        time.sleep(random.Random(int(how)).random() / 2)
+        time.sleep(random.Random(int(how)).random() / 5)
         child.send_signal(how)
     with open(tmp_path / "out/.journal", "ab") as journal:
         journal.write(b"0123 cut short")

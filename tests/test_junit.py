@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, MadeExercise, cli, needs, run, said, write
+from support import ROOT, MadeExercise, built, cli, needs, run, said, write
 
 from grader.errors import ExerciseError
 from grader.testfiles import java_members
@@ -103,7 +103,7 @@ def exercise_in(folder, version, yaml=YAML + "limits: {cpu: 0.5}\n"):
 
 @pytest.fixture(scope="module")
 def four(tmp_path_factory):
-    return exercise_in(tmp_path_factory.mktemp("four"), 4)
+    return built(exercise_in(tmp_path_factory.mktemp("four"), 4))
 
 
 @pytest.fixture(scope="module")

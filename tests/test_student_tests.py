@@ -4,7 +4,7 @@ import itertools
 import sys
 
 import pytest
-from support import cli, cli_json, linux_only, make_exercise, run, said, write, write_zip
+from support import built, cli, cli_json, linux_only, make_exercise, run, said, write, write_zip
 
 SOLUTION = """
 def count_down(n):
@@ -32,9 +32,8 @@ START = "import solution\nfrom solution import count_down\n"
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
-    return make_exercise(
-        tmp_path_factory.mktemp("ex"), YAML + ENDLESS, SOLUTION, test_mine_py=MODEL
-    )
+    folder = tmp_path_factory.mktemp("ex")
+    return built(make_exercise(folder, YAML + ENDLESS, SOLUTION, test_mine_py=MODEL))
 
 
 @linux_only
@@ -122,7 +121,7 @@ def test_a_program_and_its_tests_are_graded_apart(exercise, tmp_path):
         "cases: [{student_tests: test_mine.py}]",
         "skills: {code: 40, tests: 60}\ncases: [{student_tests: test_mine.py, skills: tests}, {call: list(count_down(3)), skills: code}]",
     )
-    made = exercise(yaml, SOLUTION, test_mine_py=MODEL)
+    made = built(exercise(yaml, SOLUTION, test_mine_py=MODEL))
     for files, score in (
         ({"solution.py": SOLUTION, "test_mine.py": MODEL}, 100),
         ({"solution.py": "oops", "test_mine.py": MODEL}, 60),
