@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 import tempfile
@@ -16,6 +17,12 @@ def pytest_configure(config):
     os.environ.pop("GITHUB_STEP_SUMMARY", None)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of commands would each compile us.
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a sleep, a server or a browser."""
+    return (yield) + 1
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +44,17 @@ def exercise(tmp_path):
     def make(yaml, solution, **files):
         made.append(make_exercise(tmp_path / f"exercise{len(made)}", yaml, solution, **files))
         return made[-1]
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def shared_exercise(tmp_path_factory):
+    """Like `exercise`, but each is built once. It is for tests that change none of its files."""
+
+    @functools.cache
+    def make(yaml, solution, **files):
+        return make_exercise(tmp_path_factory.mktemp("shared"), yaml, solution, **files)
 
     return make
 

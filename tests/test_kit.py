@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from corpus import CORPUS, PLAIN
+from corpus import CORPUS, PLAIN, SAMPLE
 from support import (
     REFERENCE,
     ROOT,
@@ -18,16 +18,19 @@ from support import (
     python_program,
     run,
     scores,
+    swept,
     write,
 )
 
 from grader.grading import grade
+from grader.model.plain import from_plain, to_plain
 
 
 @pytest.fixture(scope="module")
 def made_kit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kit") / "kit"
     assert cli("kit", "--out", folder).returncode == 0
+    check(folder, WRONG_PILE)  # This compiles its engine, for all the copies.
     return folder
 
 
@@ -40,11 +43,23 @@ def check(kit, *args, python=sys.executable, **options):
     return run([python, "-S", kit / "check.py", *args], **options)  # -S: nothing is installed.
 
 
-@pytest.mark.parametrize("name", CORPUS)
-def test_it_agrees_with_grade_on_every_public_case(made_kit, tmp_path, nim, nim_sandbox, name):
+@pytest.fixture(scope="module")
+def kit_without_advice(made_kit, tmp_path_factory):
+    """Advice changes no verdict, and the search for it takes most of a wrong program's time."""
+    folder = shutil.copytree(made_kit, tmp_path_factory.mktemp("kit") / "kit")
+    path = folder / ".grader/suite.json"
+    suite = from_plain(json.loads(path.read_bytes()))
+    write(path, json.dumps(to_plain(suite._replace(gives_advice=False))))
+    return folder
+
+
+@pytest.mark.parametrize("name", swept(CORPUS, SAMPLE))
+def test_it_agrees_with_grade_on_every_public_case(
+    kit_without_advice, tmp_path, nim, nim_sandbox, name
+):
     program = python_program(CORPUS[name][0])
     work = write(tmp_path / program.entry, program.source)
-    checked = json.loads(check(made_kit, work, "--format=json").stdout)
+    checked = json.loads(check(kit_without_advice, work, "--format=json").stdout)
     graded = grade(program, nim, nim_sandbox, trusted=True)
     public = [(case.name, case.status) for case in graded.cases if not case.hidden]
     assert [(case["name"], case["status"]) for case in checked["cases"]] == public

@@ -3,8 +3,19 @@
 import sys
 
 import pytest
-from corpus import CORPUS, MOVES, SHOW, edit
-from support import cli_json, linux_only, lost, python_program, run, said, scores, statuses, write
+from corpus import CORPUS, MOVES, SAMPLE, SHOW, edit
+from support import (
+    cli_json,
+    linux_only,
+    lost,
+    python_program,
+    run,
+    said,
+    scores,
+    statuses,
+    swept,
+    write,
+)
 
 from grader.grading import assess, grade
 from grader.model.transcript import Stop
@@ -36,8 +47,8 @@ QUICK = "limits: {cpu: 0.4, sleep: 0.4, memory: 64}\ncases: [{input: [abc]}]"
         ("import sys; sys.exit(0)", "failed", "without asking"),
     ],
 )
-def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words):
-    [case] = exercise(QUICK, ECHO).grade(source).cases
+def test_each_way_of_ending_has_its_own_verdict(shared_exercise, source, status, words):
+    [case] = shared_exercise(QUICK, ECHO).grade(source).cases
     assert (case.status, words in case.message) == (status, True), case.message
 
 
@@ -55,8 +66,8 @@ def test_each_way_of_ending_has_its_own_verdict(exercise, source, status, words)
         f"import socket; a, b = socket.socketpair(); __import__('select').select([a], [], [], 0.2); {ECHO}",
     ],
 )
-def test_every_way_of_reading(exercise, source, pipes):
-    result = exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
+def test_every_way_of_reading(shared_exercise, source, pipes):
+    result = shared_exercise("cases: [{input: [abc]}]", ECHO).grade(source, pipes=pipes)
     assert result.full_marks, said(result)
     assert result.cases[0].run.typed in (("abc",), ())
 
@@ -73,18 +84,22 @@ def test_typed_text_is_not_taken_for_output(exercise):
     assert exercise("cases: [{input: [7]}]", "print(input())").grade("input()").score == 0
 
 
+def with_limits(suite, **limits):
+    cases = (case._replace(limits=case.limits._replace(**limits)) for case in suite.cases)
+    return suite._replace(cases=tuple(cases))
+
+
 @linux_only
 def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
-    result = grade(python_program("n = 1\nwhile n: n += 1"), nim, nim_sandbox, jobs=2)
+    brief = with_limits(nim, cpu=1.5)  # A brief try, an 80th of this, must still find the loop.
+    result = grade(python_program("n = 1\nwhile n: n += 1"), brief, nim_sandbox, jobs=2)
     assert statuses(result).count("timeout") == 2
     assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)
 
 
 @linux_only
 def test_a_slow_program_that_hangs_on_words_keeps_its_other_skills(nim):
-    brief = nim._replace(
-        cases=tuple(c._replace(limits=c.limits._replace(sleep=0.5)) for c in nim.cases)
-    )
+    brief = with_limits(nim, sleep=0.5)
     source = edit(
         "        pass",
         "        time.sleep(999)",
@@ -97,9 +112,7 @@ def test_a_slow_program_that_hangs_on_words_keeps_its_other_skills(nim):
 
 @linux_only
 def test_what_was_printed_before_a_hang_counts(nim):
-    brief = nim._replace(
-        cases=tuple(c._replace(limits=c.limits._replace(sleep=0.5)) for c in nim.cases)
-    )
+    brief = with_limits(nim, sleep=0.5)
     source = edit(SHOW, f"{SHOW}\nimport time; time.sleep(999)")
     with brief.sandbox() as sandbox:
         assert lost(grade(python_program(source), brief, sandbox)) == {"wording"}
@@ -152,7 +165,7 @@ def test_a_forked_program_behaves_as_python_does(exercise, tmp_path, ending):
 
 
 @linux_only
-@pytest.mark.parametrize("name", CORPUS)
+@pytest.mark.parametrize("name", swept(CORPUS, SAMPLE))
 def test_pipes_and_terminal_agree(nim, nim_sandbox, name):
     program = python_program(CORPUS[name][0])
     with nim.sandbox(pipes=True) as pipes:
