@@ -462,7 +462,7 @@ def test_tidying_a_program_that_works_earns_its_points(exercise):
     ("cases: [{tests: 'checks.py::test_z'}]", FILES["pytest"], "no test matches `test_z`. There are: test_a, test_b, test_c."),
     ("cases: [{tests: checks.py}, {tests: checks.py}]", FILES["pytest"], "listed twice"),
     ("cases: [{tests: checks.py, input: [1]}]", FILES["pytest"], "`input` does not go with `tests`"),
-    ("cases: [{tests: checks.py}, {tests: 'checks.py::*[[]4]', hidden: true}]", "import pytest, solution\n@pytest.mark.parametrize('n', [2, 4])\ndef test_a(n): solution.half(n)", "has no function of its own"),
+    ("cases: [{tests: checks.py}, {tests: 'checks.py::*[[]4]', hidden: true}]", "import pytest, solution\n@pytest.mark.parametrize('n', [2, 4])\ndef test_a(n): assert solution.half(n)", "has no function of its own"),
 ])  # fmt: skip
 def test_a_bad_test_file_gets_one_message(exercise, yaml, tests, message):
     done = cli("build", "-e", exercise(yaml, SOLUTION, checks_py=tests).path)

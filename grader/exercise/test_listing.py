@@ -118,15 +118,15 @@ class _Trial:
         passed = [part for part in whole.parts if part.value and part.call != IMPORT]
         if not passed:
             self._entry.fail("tests", f"{self._file.name} has no test that is not skipped.")
+        nothing = Program.of_one_file(reference.entry, b"", reference.language)
+        if not self._suite.is_project and self._passes(nothing) == len(passed):
+            fault = f"the tests of {self._file.name} all pass on an empty program.{self._advice()}"
+            self._entry.fail("tests", fault)
         texts = (self._file.text.encode(errors="replace"), *self._file.helpers.values())
         is_python = self._file.framework in ("pytest", "unittest")
         if is_python and not any(map(reading.has_checks, filter(None, map(syntax_tree, texts)))):
             fault = f"{self._file.name} has no assertion, so a wrong answer cannot fail its tests."
             self._entry.fail("tests", f"{fault} If it prints its verdicts, make those `assert`.")
-        nothing = Program.of_one_file(reference.entry, b"", reference.language)
-        if not self._suite.is_project and self._passes(nothing) == len(passed):
-            fault = f"the tests of {self._file.name} all pass on an empty program.{self._advice()}"
-            self._entry.fail("tests", fault)
         if self._is_junit:  # It runs tests in no order that they could rely on, unless they ask.
             is_ordered = self._file.is_ordered
         else:

@@ -21,6 +21,8 @@ def explained(name: str, crash: Crash, failed: Finding) -> Finding:
         return failed._replace(message=f"{failed.message} {_NO_GLOBALS}")
     if crash.frames or crash.name not in ("NameError", "AttributeError", "TypeError"):
         return failed
+    # Python 3.13 may add a guess of its own, which names something else.
+    crash = crash._replace(message=crash.message.partition(". Did you ")[0])
     quoted = [] if crash.name == "TypeError" else re.findall(r"'(\w+)'", crash.message)[:2]
     missing = quoted[-1] if quoted else ""
     if (len(quoted) > 1 and hasattr(builtins, quoted[0])) or "NoneType" in quoted:
