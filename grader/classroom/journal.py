@@ -69,7 +69,7 @@ class Journal:
         return _record_in(self._line(key))
 
     def add(self, key: str, work: GradedWork) -> None:
-        line = f"{key} {json.dumps(to_plain(work), separators=(',', ':'))}".encode()
+        line = f"{key} {json.dumps(_as_plain(work), separators=(',', ':'))}".encode()
         line += _ending(line)
         written = 0
         while written < len(line):  # Unbuffered, so a full disk leaves nothing to flush later.
@@ -147,6 +147,15 @@ class JournalReader:
             file.seek(self._offsets[key])
             line = file.readline()
         return line if line.startswith(key.encode()) and _is_whole(line) else b""
+
+
+def _as_plain(work: GradedWork) -> object:
+    plain = to_plain(work._replace(result=work.result._replace(cases=())))
+    plain["result"]["cases"] = list(map(_plain_case, work.result.cases))
+    return plain
+
+
+_plain_case = functools.lru_cache(4096)(to_plain)  # Most are the same for most students.
 
 
 def _record_in(line: bytes) -> GradedWork:

@@ -50,6 +50,6 @@ class ReportFile:
 
 
 def _packed(path: str, page: str) -> bytes:
-    """Return a page as a block that the script unpacks. That makes the report a fifth the size."""
-    packed = base64.b64encode(zlib.compress(page.encode(errors="replace"), 3))
+    """Return a page as a block that the script unpacks. That keeps the report small."""
+    packed = base64.b64encode(zlib.compress(page.encode(errors="replace"), 1))
     return b'<script type="text/plain" id="page/%s">%s</script>\n' % (path.encode(), packed)
