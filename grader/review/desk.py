@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader import storage
 from grader.classroom.journal import JournalReader
-from grader.classroom.marking.marks import Edits, Key, Sort
+from grader.classroom.marking.marks import DECISIONS, Edits, Key, Sort
 from grader.classroom.marking.store import Store
 from grader.classroom.pages.class_pages import ClassPages
 from grader.classroom.pages.list_rows import ListRows
@@ -21,7 +21,6 @@ from grader.classroom.students import Student
 from grader.errors import GraderError
 
 _OF_THE_POLICY = (Sort.CRITERION, Sort.WAIVER, Sort.ACCEPTED)
-_OF_GRADING = (Sort.WAIVER, Sort.ACCEPTED, Sort.SETTING)
 _MOST_EARLIER_COMMENTS = 300
 
 
@@ -68,7 +67,7 @@ class Desk:
                 self.students[at] = self.scorer.scored(at, self.students[at])
         else:
             return False
-        if not is_policy_read or any(key.sort in _OF_GRADING for key in keys):
+        if not is_policy_read or any(key.sort in DECISIONS for key in keys):
             self.is_graded_as_decided = self.scorer.basis() == saved.basis
         self.pages = ClassPages(saved, self.students, self.policy, is_editable=True)
         return True

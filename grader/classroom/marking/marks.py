@@ -25,6 +25,7 @@ class Sort(StrEnum):
     IMPORTED = "imported"  # A sheet and a column: the cell as it was last imported.
 
 
+DECISIONS = (Sort.WAIVER, Sort.ACCEPTED, Sort.SETTING)  # These may call for grading again.
 _ABOUT_CODE = (Sort.MARK, Sort.APPLIED, Sort.COMMENT)
 
 

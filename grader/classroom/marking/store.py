@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.classroom.marking.marks import Edits, Held, Key, Marks, Sort
+from grader.classroom.marking.marks import DECISIONS, Edits, Held, Key, Marks, Sort
 from grader.errors import GraderError
 
 FORMAT = 1
@@ -47,7 +47,7 @@ class Change(NamedTuple):
 
     @property
     def is_decision(self) -> bool:
-        return any(sort in (Sort.WAIVER, Sort.ACCEPTED, Sort.SETTING) for sort, _ in self.subjects)
+        return any(sort in DECISIONS for sort, _ in self.subjects)
 
 
 class Store:
@@ -63,8 +63,13 @@ class Store:
         """Take in the changes that were made since the last time, and return their keys."""
         if not self._path.exists():
             return set()
+        query = f"{_EDITS} WHERE change > ? ORDER BY change, rowid"
         with self._opened() as database:
-            return self._catch_up(database)
+            rows = database.execute(query, (self.revision,)).fetchall()
+        edits = _as_edits(rows)
+        self.marks.apply(edits)
+        self.revision = rows[-1][0] if rows else self.revision
+        return set(edits)
 
     def record(
         self, summary: str, edits: Edits, seen: Mapping[Key, Any] | None = None, undoes: int = 0
@@ -128,14 +133,6 @@ class Store:
                 database.execute("BEGIN IMMEDIATE")
                 query = "UPDATE edits SET code = ? WHERE who = ? AND code = ''"
                 database.executemany(query, ((code, who) for who, code in codes.items()))
-
-    def _catch_up(self, database: sqlite3.Connection) -> set[Key]:
-        query = f"{_EDITS} WHERE change > ? ORDER BY change, rowid"
-        rows = database.execute(query, (self.revision,)).fetchall()
-        edits = _as_edits(rows)
-        self.marks.apply(edits)
-        self.revision = rows[-1][0] if rows else self.revision
-        return set(edits)
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:

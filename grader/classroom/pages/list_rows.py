@@ -45,7 +45,6 @@ def _row(student: Student, suite: Suite) -> dict[str, object]:
         "also": as_text(" · ".join(filter(None, also))),
         "ids": " ".join(one.text for one in owner.listed_ids),
         "score": student.score,
-        "raw": student.raw_score,
         "skills": student.skill_scores,
         "lost": skills_lost(student, suite),
         "failed": student.failed_cases,
