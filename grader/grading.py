@@ -48,8 +48,10 @@ def grade(
     if not (trusted or "files" in protections or program.digest() in suite.own_programs):
         raise UnprotectedError
     runs = run_program(suite.runner(program, sandbox), suite, sandbox, jobs)
-    check_toolchain(program.language, runs, sandbox)
-    return assess(program, suite, runs)._replace(protections=protections)
+    result = assess(program, suite, runs)
+    if not result.full_marks:
+        check_toolchain(program.language, runs, sandbox)
+    return result._replace(protections=protections)
 
 
 def run_program(runner: Runner, suite: Suite, sandbox: Sandbox, jobs: int = 1) -> list[Transcript]:

@@ -1,7 +1,10 @@
 """Programs that use what the latest Python and Node.js have added are graded like any other."""
 
+import os
+import shutil
+
 import pytest
-from support import cli, needs, said, write
+from support import cli, needs, run, said, write
 
 from grader.grading import grade
 from grader.intake import load_submission
@@ -92,3 +95,26 @@ def test_javascript_of_today(exercise):
     for name in ("work.js", "work.mjs"):
         result = made.grade(source, name)
         assert result.full_marks, said(result)
+
+
+def older_node():
+    """The path of a Node.js before 26, such as Debian's, if one is on the PATH."""
+    for path in filter(None, (shutil.which("node", path=one) for one in os.get_exec_path())):
+        if int(run([path, "-p", "parseInt(process.versions.node)"]).stdout) < 26:
+            return path
+    return pytest.skip("needs an older Node.js")
+
+
+def test_an_older_node_costs_no_points(exercise, tmp_path):
+    made = exercise("advice: false\ncases: [{input: [3]}]", "print(2 * int(input()))")
+    env = {"PATH": os.path.dirname(older_node())}
+
+    def graded(code):
+        source = f'const n = 2 * require("fs").readFileSync(0, "utf8");\n{code}'
+        return cli(write(tmp_path / "work.js", source), "-e", made.path, env=env)
+
+    assert graded("console.log(n)").returncode == 0
+    too_new = 'console.log(new Map().getOrInsert("twice", n))'
+    for code in (too_new, f'try {{ {too_new} }} catch {{ console.log("Not a number") }}'):
+        done = graded(code)
+        assert (done.returncode, "Install Node.js 26" in done.stderr) == (2, True), done.stdout

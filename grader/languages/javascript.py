@@ -9,11 +9,18 @@ from grader.languages.external import ExternalLanguage
 
 _INPUT_OR_OUTPUT = r"stdin|readFileSync|process \. argv|console \. log"
 _CRASH = r"(?m)^Node\.js v\d+\."  # It ends its report with its version.
+_VERSION_CHECK = b"""\
+if (parseInt(process.versions.node) < 26) {
+    console.error("Install Node.js 26 or newer. This is " + process.version + ".");
+    process.exit(1);
+}
+"""
 
 
 class JavaScript(ExternalLanguage):
     name = "javascript"
-    smallest_program = b"process.exit(0)\n"
+    smallest_program = _VERSION_CHECK
+    checks_version = True
     suffixes = (".js", ".mjs", ".cjs")
     build = ("node", "--check", "{entry}")
     run = ("node", "{entry}")

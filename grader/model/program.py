@@ -36,6 +36,7 @@ class Language(Configured, ABC):
     suffixes: tuple[str, ...]  # How the names of its source files end.
     debian_packages = ""  # Those that hold its toolchain, for an export to install.
     smallest_program = b""  # One that does nothing, to tell whether the toolchain works.
+    checks_version = False  # That program also fails if the toolchain is too old.
     reads_ahead = False  # Its ordinary way to read a line is to read all of the input.
     drops_typed_ahead = False  # Beginners make a new reader for each line, and each reads ahead.
     runtime_memory = 0  # Megabytes on top of the limit, for a virtual machine's own needs.

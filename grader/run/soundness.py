@@ -1,4 +1,4 @@
-"""Checks whether it is the toolchain, and not the program, that makes every run fail."""
+"""Checks whether it is the toolchain, and not the program, that makes runs fail."""
 
 from collections.abc import Sequence
 
@@ -12,10 +12,14 @@ from grader.run.sandbox import Sandbox
 
 
 def check_toolchain(language: Language, runs: Sequence[Transcript], sandbox: Sandbox) -> None:
-    """Raise GraderError if no run got going, and a program that does nothing fails here too."""
+    """Raise GraderError if a program that does nothing fails here too.
+
+    `runs` are those of a program that has lost points. A broken toolchain lets none of them get
+    going. One that is too old may lack a single function, and so cause any failure.
+    """
     if not language.smallest_program or language.name in sandbox.sound_languages:
         return
-    if not all(map(_never_started, runs)):
+    if not (language.checks_version or all(map(_never_started, runs))):
         return
     program = Program.of_one_file(
         f"Main{language.suffixes[0]}", language.smallest_program, language
