@@ -149,6 +149,18 @@ def test_generated_inputs_start_at_the_boundaries_and_show_the_smallest(exercise
     assert made.grade("def f(n): return min(n, 0)").problems[0].case == "f(1)"
 
 
+def test_a_count_that_does_nothing_is_pointed_out(exercise):
+    yaml = """\
+        cases:
+          - {call: f(1), count: 9}
+          - count: 2
+            cases: [{call: f(2)}, {call: f($n), generate: {n: 'integers(3, 9)'}}]
+    """
+    done = cli("build", "-e", exercise(yaml, "def f(n): return n").path)
+    [warning] = done.stderr.splitlines()
+    assert (done.returncode, "line 3: `count` does nothing" in warning) == (0, True)
+
+
 def test_end_of_input(exercise):
     made = exercise("cases: [{input: [1, 2]}]", "import sys; print(sum(map(int, sys.stdin)))")
     loop = "t = 0\ntry:\n    while True: t += int(input())\nexcept EOFError: print(t)"

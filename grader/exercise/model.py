@@ -46,6 +46,10 @@ class Origin:
     def generated(self) -> bool:
         return "generate" in self.entry
 
+    @property
+    def uses_count(self) -> bool:
+        return self.generated or "student_tests" in self.entry
+
 
 class Exercise(NamedTuple):
     path: str

@@ -26,6 +26,11 @@ from grader.outputs.ledger import UNKNOWN
 from grader.run.libraries import check_installed
 from grader.suite import Suite
 
+_UNUSED_COUNT = (
+    "`count` does nothing without `generate` or `student_tests`. To repeat a case with other "
+    "random numbers, list it again."
+)
+
 
 class BuiltFiles(NamedTuple):
     """What a build did on disk."""
@@ -113,10 +118,12 @@ class Builder:
         return BuiltFiles([self.folder, *template], outputs.set_aside)
 
     def _assembled(self, exercise: Exercise, recording: Recording) -> Suite:
-        """Return an exercise's suite, and warn if its cases would pass a wrong drawing."""
+        """Return an exercise's suite, and warn where it checks less than its author may think."""
         suite = assemble(exercise, recording, self.folder)
         if warning := unseen_drawing(exercise, suite):
             print(f"{exercise.path}: {warning}", file=sys.stderr)
+        for place in _unused_counts(exercise):  # No error: files that have one must still open.
+            print(f"{place}: {_UNUSED_COUNT}", file=sys.stderr)
         return suite
 
     def _open(self, question: str) -> Generator:
@@ -143,6 +150,14 @@ class Builder:
             draws=frozendict(self._generators[exercise.question].used),
         )
         return with_hints(exercise, recording)
+
+
+def _unused_counts(exercise: Exercise) -> list[str]:
+    """Return the place of each `count` that no case uses. A group's may be for just one of them."""
+    counted = [origin for origin in exercise.origins if "count" in origin.entry]
+    places = dict.fromkeys(origin.entry.places["count"] for origin in counted)
+    used = {origin.entry.places["count"] for origin in counted if origin.uses_count}
+    return [place for place in places if place not in used]
 
 
 def _with_plain_ends(content: bytes) -> bytes:
