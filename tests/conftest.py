@@ -4,7 +4,7 @@ import shutil
 import tempfile
 
 import pytest
-from support import make_exercise
+from support import LAST_SANDBOX, make_exercise
 
 from grader.exercise.locate import locate
 from grader.golden import current_suite
@@ -17,6 +17,7 @@ def pytest_configure(config):
     os.environ.pop("GITHUB_STEP_SUMMARY", None)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Hundreds of commands would each compile us.
     config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    config.add_cleanup(LAST_SANDBOX.close)
 
 
 @pytest.hookimpl(wrapper=True, optionalhook=True)

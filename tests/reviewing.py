@@ -4,36 +4,15 @@ import base64
 import contextlib
 import csv
 import html
-import io
 import re
 import signal
 import subprocess
-import sys
 import urllib.error
 import urllib.parse
 import urllib.request
 import zlib
 
-import pytest
 from support import GRADE
-
-from grader.cli import COMMANDS
-from grader.cli.command import exit_status_of
-
-
-def subcommand(name, *args, cwd="."):
-    """Like `cli`, but in this process, which has the modules and the templates loaded already."""
-    argv, out, err = list(map(str, args)), io.StringIO(), io.StringIO()
-    if name == "class" and sys.platform != "linux":
-        argv.append("--unprotected")
-    with (
-        pytest.MonkeyPatch.context() as patch,
-        contextlib.redirect_stdout(out),
-        contextlib.redirect_stderr(err),
-    ):
-        patch.chdir(cwd)
-        status = exit_status_of(COMMANDS[name], f"grade {name}", argv)
-    return subprocess.CompletedProcess(argv, status, out.getvalue(), err.getvalue())
 
 
 def heed_ctrl_c():

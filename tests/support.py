@@ -1,5 +1,7 @@
 """Helpers that drive the product as its users do."""
 
+import contextlib
+import io
 import json
 import os
 import shutil
@@ -11,6 +13,8 @@ from pathlib import Path
 
 import pytest
 
+from grader.cli import COMMANDS
+from grader.cli.command import exit_status_of
 from grader.golden import current_suite
 from grader.grading import grade
 from grader.intake import load_submission
@@ -69,6 +73,21 @@ def cli(*args, **options):
     return run([*GRADE, *args, *unprotected], **options)
 
 
+def subcommand(name, *args, cwd="."):
+    """Like `cli`, but in this process, which has the modules and the templates loaded already."""
+    argv, out, err = list(map(str, args)), io.StringIO(), io.StringIO()
+    if name == "class" and sys.platform != "linux":
+        argv.append("--unprotected")
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        contextlib.redirect_stdout(out),
+        contextlib.redirect_stderr(err),
+    ):
+        patch.chdir(cwd)
+        status = exit_status_of(COMMANDS[name], f"grade {name}", argv)
+    return subprocess.CompletedProcess(argv, status, out.getvalue(), err.getvalue())
+
+
 def cli_json(*args, **options):
     done = cli(*args, "--format", "json", **options)
     assert done.returncode in (0, 1), done.stderr
@@ -125,6 +144,37 @@ def said(result):
     return "\n".join(f"{problem.finding.message} {problem.hint}" for problem in result.problems)
 
 
+class LastSandbox:
+    """Keeps a sandbox open while the tests stay with one exercise, as grading a class does."""
+
+    def __init__(self):
+        self._key = self._sandbox = None
+
+    def of(self, suite, pipes):
+        key = suite.limits, suite.secrets, suite.provisions.libraries, suite.requires, pipes
+        if key != self._key:
+            self.close()
+            self._sandbox, self._key = suite.sandbox(pipes=pipes), key
+        return self._sandbox
+
+    def close(self):
+        if self._sandbox:
+            self._sandbox.close()
+        self._key = self._sandbox = None
+
+
+LAST_SANDBOX = LastSandbox()
+
+
+def graded_in(suite, program, pipes=False):
+    """Grade a program that a test wrote."""
+    try:
+        return grade(program, suite, LAST_SANDBOX.of(suite, pipes), trusted=True)
+    except BaseException:
+        LAST_SANDBOX.close()  # It may be in the middle of a case.
+        raise
+
+
 class MadeExercise:
     def __init__(self, folder):
         self.folder, self.path = folder, folder / "exercise.yaml"
@@ -136,8 +186,7 @@ class MadeExercise:
     def grade(self, source, name="work.py", pipes=False):
         suite = self.suite
         program = load_submission(str(write(self.folder / "handed in" / name, source)), suite)
-        with suite.sandbox(pipes=pipes) as sandbox:
-            return grade(program, suite, sandbox, trusted=True)
+        return graded_in(suite, program, pipes)
 
 
 def make_exercise(folder, yaml, solution, **files):
@@ -155,6 +204,6 @@ def make_exercise(folder, yaml, solution, **files):
 
 def built(made):
     """Store an exercise's golden outputs. Without them, each kit and export records them again."""
-    done = cli("build", "-e", made.path)
+    done = subcommand("build", "-e", made.path)
     assert done.returncode == 0, done.stderr
     return made

@@ -16,6 +16,7 @@ from support import (
     needs,
     python_program,
     run,
+    subcommand,
     write,
 )
 
@@ -181,7 +182,7 @@ def test_a_failure_that_only_a_hidden_case_shows_gets_a_line_and_no_input(exerci
 def test_it_can_be_switched_off_for_students(exercise, tmp_path):
     made = built(exercise(f"advice: false{YAML}", SOLUTION))
     work = write(tmp_path / "class/ada.py", EQUAL)
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     assert (
         cli(
             "class", work.parent, "-e", made.path, "--out", tmp_path / "out", "--explain"
@@ -200,7 +201,7 @@ def test_it_can_be_switched_off_for_students(exercise, tmp_path):
 
 
 def test_the_kit_guesses_from_its_public_cases(made, tmp_path):
-    assert cli("kit", "-e", made.path, "--out", tmp_path).returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path).returncode == 0
     write(tmp_path / "solution.py", EQUAL)
     report = " ".join(run([sys.executable, "-S", tmp_path / "check.py"]).stdout.split())
     assert "Line 4: look at the comparison. What if the two are equal? (That is a guess.)" in report

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from support import cli, cli_json, linux_only, python_program, said, statuses, write
+from support import cli_json, linux_only, python_program, said, statuses, subcommand, write
 
 from grader.calls import Calls
 from grader.model.limits import Limits
@@ -250,7 +250,7 @@ def test_the_references_library_is_there_for_every_program(exercise, tmp_path):
 
 def test_a_loaded_library_does_not_make_its_draws_look_repeatable(exercise):
     made = exercise(CALLS, "import numpy.random\nf = lambda n: numpy.random.rand()")
-    assert "not repeatable" in cli("build", "-e", made.path).stderr
+    assert "not repeatable" in subcommand("build", "-e", made.path).stderr
 
 
 def test_many_programs_can_be_given_many_calls(exercise, processes):

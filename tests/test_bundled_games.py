@@ -6,20 +6,17 @@ import runpy
 import sys
 
 import pytest
-from support import ROOT, lost, python_program, run
+from support import ROOT, graded_in, lost, python_program, run
 
 from grader.exercise.locate import locate
 from grader.golden import current_suite
-from grader.grading import grade
 
 GAMES = runpy.run_path(str(ROOT / "reference/games.py"))
 SOLVER = runpy.run_path(str(ROOT / "reference/nim_solver.py"))
 
 
 def graded(name, source):
-    suite = current_suite(locate(name))
-    with suite.sandbox() as sandbox:
-        return grade(python_program(source, "work.py"), suite, sandbox, trusted=True)
+    return graded_in(current_suite(locate(name)), python_program(source, "work.py"))
 
 
 def nodes(node):

@@ -15,7 +15,7 @@ import zipfile
 
 import pytest
 from corpus import PLAIN, WRONG
-from reviewing import heed_ctrl_c, pages_in, subcommand, text_of
+from reviewing import heed_ctrl_c, pages_in, text_of
 from support import (
     GRADE,
     built,
@@ -26,6 +26,7 @@ from support import (
     make_exercise,
     needs,
     run,
+    subcommand,
     write,
     write_zip,
 )

@@ -4,8 +4,8 @@ import re
 
 import pytest
 from corpus import PLAIN, RIGHT, WRONG, edit
-from reviewing import Tab, open_profile, pages_in, subcommand, text_of
-from support import ROOT, needs, write, write_zip
+from reviewing import Tab, open_profile, pages_in, text_of
+from support import ROOT, needs, subcommand, write, write_zip
 
 pytestmark = needs("chromium")
 NAME = "<img src=x onerror=document.title=666>"

@@ -7,19 +7,19 @@ import sys
 import venv
 
 import pytest
+from platforms import SNOOP, github_commands, gitlab_commands, with_python
 from support import (
     GRADE,
     ROOT,
     built,
-    cli,
     commit_all,
     linux_only,
     make_exercise,
     needs,
     run,
+    subcommand,
     write,
 )
-from test_exports import SNOOP, github_commands, gitlab_commands, with_python
 
 CAPABILITIES = (
     "audit_write chown dac_override fowner fsetid kill mknod net_bind_service net_raw setfcap "
@@ -93,7 +93,7 @@ def closed_python(tmp_path):
 
 
 def export(platform, made, out):
-    done = cli("export", platform, "-e", made.path, "--out", out)
+    done = subcommand("export", platform, "-e", made.path, "--out", out)
     assert done.returncode == 0, done.stderr
     return out
 

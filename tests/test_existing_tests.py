@@ -9,7 +9,6 @@ import textwrap
 import pytest
 from support import (
     built,
-    cli,
     cli_json,
     linux_only,
     make_exercise,
@@ -17,6 +16,7 @@ from support import (
     run,
     said,
     statuses,
+    subcommand,
     write,
 )
 
@@ -277,7 +277,7 @@ def test_patterns_give_skills_and_hide_tests_from_runs_and_kits(exercise, tmp_pa
     write(made.folder / "tests/helper.py", "FOUR = 4")
     assert made.grade("def half(n): return n // 2 if n != 24680 else 0").score == 70
     told = made.grade(WRONG).for_students()
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     texts = [
         repr(told),
         *(path.read_text() for path in (tmp_path / "kit").rglob("*.*") if path.is_file()),
@@ -294,8 +294,8 @@ def test_patterns_give_skills_and_hide_tests_from_runs_and_kits(exercise, tmp_pa
 
 
 def test_only_a_kit_with_pytest_files_needs_an_install(halves, tmp_path):
-    assert cli("kit", "-e", halves.path, "--out", tmp_path).returncode == 0
-    assert cli("build", "--check", "-e", halves.path).returncode == 0
+    assert subcommand("kit", "-e", halves.path, "--out", tmp_path).returncode == 0
+    assert subcommand("build", "--check", "-e", halves.path).returncode == 0
     is_pytest = "pytest" in (halves.folder / "checks.py").read_text()
     assert ("pip install pytest" in (tmp_path / "README.md").read_text()) == is_pytest
     write(tmp_path / "solution.py", SOLUTION)
@@ -307,7 +307,7 @@ def test_examples_in_the_reference_stay_as_the_instructor_wrote_them(exercise, t
     made = exercise("cases: [{tests: solution.py}]", reference)
     assert made.grade(reference.replace("n - n // 2", "3").replace("    2", "    3")).score == 0
     assert made.grade("half = lambda n: 2").score == 100
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     assert "n - n" not in (tmp_path / "kit/.grader/suite.json").read_text()
 
 
@@ -723,4 +723,7 @@ def test_tests_of_one_question_cannot_take_the_answer_to_another(tmp_path):
     made = make_exercise(
         tmp_path, yaml, "", a_py="f = lambda: 1", b_py="g = lambda n: n + 1", checks_py=tests
     )
-    assert "imports a, which belongs to another question" in cli("build", "-e", made.path).stderr
+    assert (
+        "imports a, which belongs to another question"
+        in subcommand("build", "-e", made.path).stderr
+    )

@@ -5,7 +5,7 @@ import re
 import sys
 
 import pytest
-from support import cli, run, said, write
+from support import cli, run, said, subcommand, write
 
 from grader.testfiles.cutting import without_tests
 
@@ -200,7 +200,10 @@ def h(n): return n + 3
 def test_a_kit_leads_a_beginner_from_the_top(exercise, tmp_path):
     calls = "{call: f(100)}, {call: f(200)}, {call: f(300)}, {call: g(1)}, {call: h(1)}"
     yaml = f"advice: false\nfile: work.py\ncases: [{calls}, {{tests: solution.py}}]"
-    assert cli("kit", "-e", exercise(yaml, HELPERS).path, "--out", tmp_path / "kit").returncode == 0
+    assert (
+        subcommand("kit", "-e", exercise(yaml, HELPERS).path, "--out", tmp_path / "kit").returncode
+        == 0
+    )
     handout = (tmp_path / "kit" / "README.md").read_text()
     assert re.findall(r">>> (\w+)", handout) == ["f", "g", "h", "letters"]
     assert '>>> letters("abracadabra")\n5' in handout
@@ -281,4 +284,4 @@ def test_what_is_ignored_is_not_blamed_beside_a_crash(exercise):
 def test_tests_that_only_print_their_verdicts_are_refused(exercise):
     tests = "from solution import f\ndef test_f():\n    print('SUCCESS' if f() == 1 else 'FAILURE')"
     made = exercise("cases: [{tests: t.py}]", "def f(): return 1", t_py=tests)
-    assert "t.py has no assertion" in cli("build", "-e", made.path).stderr
+    assert "t.py has no assertion" in subcommand("build", "-e", made.path).stderr

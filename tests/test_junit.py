@@ -7,11 +7,22 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, MadeExercise, built, cli, needs, run, said, swept, write
+from support import (
+    ROOT,
+    MadeExercise,
+    built,
+    cli,
+    graded_in,
+    needs,
+    run,
+    said,
+    subcommand,
+    swept,
+    write,
+)
 
 from grader.errors import ExerciseError
 from grader.golden.public import only
-from grader.grading import grade
 from grader.intake import load_submission
 from grader.testfiles import java_members
 
@@ -120,8 +131,7 @@ def publicly_graded(made, source, pipes=False):
     """The result of the public tests alone."""
     suite = only(made.suite, [case for case in made.suite.cases if not case.hidden])
     program = load_submission(str(write(made.folder / "handed in/Stack.java", source)), suite)
-    with suite.sandbox(pipes=pipes) as sandbox:
-        return grade(program, suite, sandbox, trusted=True)
+    return graded_in(suite, program, pipes)
 
 
 def not_passed(result):
@@ -132,7 +142,7 @@ def not_passed(result):
 def test_a_kit_checks_with_its_jars_and_has_nothing_hidden(four, tmp_path, version):
     made = four if version == 4 else exercise_in(tmp_path / "exercise", version, YAML)
     kit = tmp_path / "kit"
-    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", kit).returncode == 0
     texts = (kit / "StackTest.java").read_text() + (kit / ".grader/suite.json").read_text()
     assert re.findall("31337|secretDeep", texts) == []
     write(kit / "Stack.java", FIRST_OUT)

@@ -12,8 +12,7 @@ import sys
 import zipfile
 
 import pytest
-from reviewing import subcommand
-from support import ROOT, cli, commit_all, git, linux_only, needs, run, write, write_zip
+from support import ROOT, cli, commit_all, git, linux_only, needs, run, subcommand, write, write_zip
 from test_class import DASK_ON_LOOPBACK
 
 from grader import storage

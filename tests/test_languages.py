@@ -1,10 +1,9 @@
 """C, Java and JavaScript, against a reference in Python."""
 
 import pytest
-from support import cli, linux_only, needs, said, write
+from support import cli, graded_in, linux_only, needs, said, write
 
 from grader.errors import SubmissionError
-from grader.grading import grade
 from grader.intake import load_submission
 from grader.languages.registry import LANGUAGES
 from grader.run import launching
@@ -190,8 +189,7 @@ PROJECTS = {
 def grade_project(made, folder, files):
     for name, content in files.items():
         write(folder / name, content)
-    with made.suite.sandbox() as sandbox:
-        return grade(load_submission(str(folder), made.suite), made.suite, sandbox, trusted=True)
+    return graded_in(made.suite, load_submission(str(folder), made.suite))
 
 
 @pytest.mark.parametrize("name", PROJECTS)

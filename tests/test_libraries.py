@@ -12,9 +12,8 @@ import venv
 
 import pytest
 from packaging.specifiers import SpecifierSet
-from reviewing import subcommand
-from support import ROOT, linux_only, make_exercise, run, write, write_zip
-from test_exports import as_on_gradescope, github_commands, gitlab_commands, with_python
+from platforms import as_on_gradescope, github_commands, gitlab_commands, with_python
+from support import ROOT, linux_only, make_exercise, run, subcommand, write, write_zip
 
 from grader.errors import ExerciseError
 from grader.model.requirement import parse

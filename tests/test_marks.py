@@ -4,8 +4,8 @@ import random
 import shutil
 
 import pytest
-from reviewing import rows_in, subcommand, text_of
-from support import make_exercise, write, write_zip
+from reviewing import rows_in, text_of
+from support import make_exercise, subcommand, write, write_zip
 
 from grader.classroom.marking.marks import Held, Key, Sort
 from grader.classroom.marking.sheet import mark_in

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 from reviewing import pages_in, text_of
-from support import cli, cli_json, commit_all, linux_only, run, said, write, write_zip
+from support import cli, cli_json, commit_all, linux_only, run, said, subcommand, write, write_zip
 
 from grader.errors import ExerciseError, SubmissionError
 from grader.intake import load_submission
@@ -215,7 +215,7 @@ def test_a_kit_has_a_clean_starter_and_checks_it(exercise, tmp_path):
         "# HIDDEN\n'SECRET'",
     )  # fmt: skip
     kit = tmp_path / "kit"
-    done = cli("kit", "-e", made.path, "--out", kit)
+    done = subcommand("kit", "-e", made.path, "--out", kit)
     assert done.returncode == 0, done.stderr
     for name in ("lab.ipynb", ".grader/suite.json"):
         assert [word for word in ("SECRET", "n + n") if word in (kit / name).read_text()] == []
@@ -243,7 +243,9 @@ def test_a_kit_has_a_clean_starter_and_checks_it(exercise, tmp_path):
     ],
 )  # fmt: skip
 def test_a_doubtful_marker_is_refused(exercise, tmp_path, cells, message):
-    done = cli("kit", "-e", from_notebook(exercise, MARKED, *cells).path, "--out", tmp_path / "kit")
+    done = subcommand(
+        "kit", "-e", from_notebook(exercise, MARKED, *cells).path, "--out", tmp_path / "kit"
+    )
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
 
 
@@ -259,7 +261,7 @@ def test_a_doubtful_marker_is_refused(exercise, tmp_path, cells, message):
 )
 def test_the_leak_checks_see_into_notebooks(exercise, tmp_path, key, other, message):
     made = exercise(f"{key}: other.ipynb\n{CALLS}", DOUBLE, other_ipynb=other)
-    done = cli("kit", "-e", made.path, "--out", tmp_path / "kit")
+    done = subcommand("kit", "-e", made.path, "--out", tmp_path / "kit")
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
 
 
@@ -330,7 +332,7 @@ def test_a_folder_with_a_notebook_and_a_module_as_the_reference(tmp_path):
     write(tmp_path / "ex/ref/lab.ipynb", notebook("from tools import one", MARKED))
     write(tmp_path / "ex/ref/tools.py", "def one():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION\n")  # fmt: skip
     write(tmp_path / "ex/exercise.yaml", "reference: ref\ncases: [{call: double(one())}]")
-    assert cli("build", "-e", tmp_path / "ex").returncode == 0
+    assert subcommand("build", "-e", tmp_path / "ex").returncode == 0
     work = tmp_path / "ex/student_template"
     assert "n + n" not in str(json.loads((work / "lab.ipynb").read_bytes())["cells"][1])
     write(work / "lab.ipynb", notebook("from tools import one", DOUBLE))

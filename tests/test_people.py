@@ -7,8 +7,7 @@ import sys
 from datetime import datetime
 
 import pytest
-from reviewing import subcommand
-from support import WRONG_PILE, cli, commit_all, git, needs, run, write, write_zip
+from support import WRONG_PILE, cli, commit_all, git, needs, run, subcommand, write, write_zip
 
 from grader.classroom import names
 from grader.classroom.grading import ClassOptions, grade_class

@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 import pytest
-from support import ROOT, cli, linux_only, needs, run, said, statuses, write
+from support import ROOT, cli, linux_only, needs, run, said, statuses, subcommand, write
 
 from grader.classroom.checker_files import used_by_checkers
 from grader.errors import ExerciseError, GraderError
@@ -139,7 +139,7 @@ def test_the_end_of_input_and_lines_sent_ahead(scripted):
 def test_a_program_may_go_on_waiting_if_the_reference_does(scripted):
     endless = f"while True: {ECHO}"
     made = scripted("p.sendline('a'); p.expect('aa')", endless)
-    assert cli("build", "-e", made.path).returncode == 0  # Through the stored form.
+    assert subcommand("build", "-e", made.path).returncode == 0  # Through the stored form.
     assert [statuses(made.grade(source)) for source in (endless, ECHO)] == [["passed"]] * 2
 
 
@@ -247,7 +247,7 @@ def test_only_a_public_script_reaches_a_kit_and_it_brings_its_files(exercise, tm
         word_txt="cat",
         closed_py="def play(p): p.sendline('zebra'); p.expect('zebrazebra')",
     )
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     assert not any(b"zebra" in p.read_bytes() for p in (tmp_path / "kit").rglob("*") if p.is_file())
     for source, status in ((ECHO, 0), ("input()", 1)):
         write(tmp_path / "kit/solution.py", source)
@@ -255,11 +255,11 @@ def test_only_a_public_script_reaches_a_kit_and_it_brings_its_files(exercise, tm
         assert done.returncode == status, done.stdout + done.stderr
     assert "what matches `catcat`" in " ".join(done.stdout.split())
     write(made.folder / "word.txt", "dog")
-    assert "fails its player" in cli("build", "-e", made.path).stderr
+    assert "fails its player" in subcommand("build", "-e", made.path).stderr
     write(made.folder / "open.py", "def play(p): open('solution.py')")
     assert (
         "solution.py is the reference itself"
-        in cli("kit", "-e", made.path, "--out", tmp_path / "k").stderr
+        in subcommand("kit", "-e", made.path, "--out", tmp_path / "k").stderr
     )
 
 

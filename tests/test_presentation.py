@@ -4,7 +4,7 @@ import random
 import sys
 
 import pytest
-from support import cli, cli_json, run, said, write
+from support import cli_json, run, said, subcommand, write
 
 from grader.compare.wording.line import phrases_of, read_line
 
@@ -214,7 +214,7 @@ def test_a_written_file_has_no_presentation(exercise):
 def test_the_kit_judges_alike_and_holds_no_hidden_wording(exercise, tmp_path):
     reference = program(f"{SUM}\nif n > 50: print('Jackpot')")
     made = exercise("cases: [{input: [2]}, {input: [3]}, {input: [99], hidden: true}]", reference)
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     assert "jackpot" not in (tmp_path / "kit/.grader/suite.json").read_text().lower()
     assert "cost a tenth" in (tmp_path / "kit/README.md").read_text()
     write(tmp_path / "kit/solution.py", program("print('Total', n * (n + 1) // 2)"))

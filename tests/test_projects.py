@@ -5,10 +5,21 @@ import shutil
 import sys
 
 import pytest
-from support import ROOT, cli, cli_json, linux_only, make_exercise, needs, run, write, write_zip
+from support import (
+    ROOT,
+    cli,
+    cli_json,
+    graded_in,
+    linux_only,
+    make_exercise,
+    needs,
+    run,
+    subcommand,
+    write,
+    write_zip,
+)
 
 from grader.golden import current_suite
-from grader.grading import grade
 from grader.intake import load_submission
 
 SHOP = ROOT / "examples/shop_project"
@@ -33,7 +44,7 @@ def in_folder(folder, files):
 
 
 def kit_of(exercise, folder):
-    done = cli("kit", "-e", exercise, "--out", folder)
+    done = subcommand("kit", "-e", exercise, "--out", folder)
     assert done.returncode == 0, done.stderr
     paths = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     return {
@@ -43,8 +54,7 @@ def kit_of(exercise, folder):
 
 def graded(work, exercise):
     suite = current_suite(str(exercise))
-    with suite.sandbox() as sandbox:
-        return grade(load_submission(str(work), suite), suite, sandbox, trusted=True)
+    return graded_in(suite, load_submission(str(work), suite))
 
 
 @pytest.fixture(scope="module", params=["src/main.py", "src"])
@@ -52,7 +62,7 @@ def areas(tmp_path_factory, request):
     folder = tmp_path_factory.mktemp("ex")
     in_folder(folder / "src", FILES)
     yaml = f"reference: {request.param}\ncases: [{{input: [3]}}, {{input: [5]}}]"
-    assert cli("build", "-e", write(folder / "exercise.yaml", yaml)).returncode == 0
+    assert subcommand("build", "-e", write(folder / "exercise.yaml", yaml)).returncode == 0
     return folder / "exercise.yaml"
 
 
@@ -140,14 +150,14 @@ def test_a_given_folder_is_followed(exercise):
         "files: [data/]\ncases: [{}]", "import os\nprint(sorted(os.listdir('data/in')))"
     )
     write(made.folder / "data/in/a.pdf", "1")
-    assert cli("build", "-e", made.path).returncode == 0
+    assert subcommand("build", "-e", made.path).returncode == 0
     assert made.grade("print([open('data/in/a.pdf').read() and 'a.pdf'])").score == 100
     (made.folder / "data/in/a.pdf").rename(made.folder / "data/in/b.pdf")
     assert made.grade("print(['b.pdf'])").score == 100
 
 
 def test_a_folder_with_the_answers_cannot_be_given(exercise):
-    done = cli("build", "-e", exercise("files: [.]\ncases: [{}]", "print(1)").path)
+    done = subcommand("build", "-e", exercise("files: [.]\ncases: [{}]", "print(1)").path)
     assert "cannot be a folder that holds this exercise file" in done.stderr
 
 
@@ -220,7 +230,7 @@ def test_data_that_only_the_solution_names_is_graded_with_but_not_handed_out(tmp
     assert graded(mine, exercise).score == 100
     assert (
         "Only the solution names w.txt"
-        in cli("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
+        in subcommand("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
     )
 
 
@@ -242,7 +252,8 @@ def test_a_readme_is_the_handout_or_is_refused(tmp_path):
     assert (tmp_path / "kit/README.md").read_text().endswith("First\nSecond")
     write(exercise, "reference: a\ncases: [{call: area(1)}]")
     assert (
-        "or make it the `handout`" in cli("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
+        "or make it the `handout`"
+        in subcommand("kit", "-e", exercise, "--out", tmp_path / "kit").stderr
     )
 
 
@@ -263,12 +274,12 @@ def test_a_package_as_a_question(tmp_path):
     write(tmp_path / "ex/other.py", stub)
     yaml = "advice: false\nquestions:\n  geo: {reference: geo, cases: [{call: a.f() + b.f()}]}\n  other: {reference: other.py, cases: [{call: f()}]}"
     exercise = write(tmp_path / "ex/exercise.yaml", yaml)
-    assert cli("build", "-e", exercise).returncode == 0
+    assert subcommand("build", "-e", exercise).returncode == 0
     kit_of(exercise, tmp_path / "kit")
     in_folder(tmp_path / "kit/geo (1)", inside)
     assert cli_json(tmp_path / "kit", "-e", exercise)["score"] == 50
     in_folder(tmp_path / "kit/geo", inside)
     for path in ("geo", "geo/a/m.py"):
         assert run([sys.executable, "-S", "check.py", path], cwd=tmp_path / "kit").returncode == 0
-    done = cli("export", "prairielearn", "-e", exercise, "--out", tmp_path / "out")
+    done = subcommand("export", "prairielearn", "-e", exercise, "--out", tmp_path / "out")
     assert "cannot tell geo/a/m.py from geo/b/m.py" in done.stderr

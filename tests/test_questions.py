@@ -6,10 +6,21 @@ import json
 import sys
 
 import pytest
-from support import built, cli, cli_json, linux_only, make_exercise, needs, run, write, write_zip
+from support import (
+    built,
+    cli,
+    cli_json,
+    graded_in,
+    linux_only,
+    make_exercise,
+    needs,
+    run,
+    subcommand,
+    write,
+    write_zip,
+)
 
 from grader.errors import ExerciseError
-from grader.grading import grade
 from grader.intake import load_submission
 
 A = "print(int(input()) * 2)\n"
@@ -30,8 +41,7 @@ def made(tmp_path_factory):
 
 def graded(made, work):
     suite = made.suite
-    with suite.sandbox() as sandbox:
-        return grade(load_submission(str(work), suite), suite, sandbox, trusted=True)
+    return graded_in(suite, load_submission(str(work), suite))
 
 
 def handed_in(folder, files):
@@ -91,7 +101,7 @@ def test_numbered_files_are_not_copies_of_each_other(tmp_path):
 
 def test_the_kit_checks_all_or_one(made, tmp_path):
     kit = tmp_path / "kit"
-    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", kit).returncode == 0
     assert "NotImplementedError" in (kit / "b.py").read_text()
     assert "input 55" not in (kit / ".grader/suite.json").read_text()
     write(kit / "b.py", MY_B)
@@ -109,11 +119,11 @@ def test_the_kit_checks_all_or_one(made, tmp_path):
 
 def test_building_keeps_each_question_and_drops_an_old_one(exercise):
     made = exercise(YAML, "", a_py=A, b_py=B)
-    assert cli("build", "-e", made.path).returncode == 0
-    assert cli("build", "--check", "-e", made.path).returncode == 0
+    assert subcommand("build", "-e", made.path).returncode == 0
+    assert subcommand("build", "--check", "-e", made.path).returncode == 0
     write(made.path, YAML.replace("  a:", "  first:"))
-    assert cli("build", "--check", "-e", made.path).returncode == 1
-    assert cli("build", "-e", made.path).returncode == 0
+    assert subcommand("build", "--check", "-e", made.path).returncode == 1
+    assert subcommand("build", "-e", made.path).returncode == 0
     assert sorted(path.parent.name for path in made.folder.glob("*.golden/*/index.json")) == [
         "b",
         "first",
@@ -126,7 +136,7 @@ def test_a_question_uses_the_students_own_answer_to_another(tmp_path):
         "from a import f\ndef g(n):\n    # BEGIN SOLUTION\n    return f(f(n))\n    # END SOLUTION\n"
     )
     made = make_exercise(tmp_path / "ex", yaml, "", a_py="def f(n): return n + 41", b_py=uses)
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     assert (tmp_path / "kit/a.py").read_text() == ""
     assert graded(made, handed_in(tmp_path / "1", {"b.py": uses})).score == 0
     both = {"b.py": uses, "a.py": "f = lambda n: 41 + n"}
@@ -180,7 +190,9 @@ def test_the_audit_takes_each_question(made, tmp_path):
 @linux_only
 def test_an_export_grades_all_questions(made, tmp_path):
     assert (
-        cli("export", "gradescope", "-e", made.path, "--out", tmp_path / "box/source").returncode
+        subcommand(
+            "export", "gradescope", "-e", made.path, "--out", tmp_path / "box/source"
+        ).returncode
         == 0
     )
     handed_in(tmp_path / "box/submission", {"a.py": MY_A})
@@ -255,7 +267,7 @@ def test_each_answer_is_found_and_can_be_imported(linked, tmp_path, files, score
 def test_a_starter_cannot_import_an_answer_by_the_instructors_name(tmp_path):
     uses = USES_B.replace("from b ", "from b_sol ")
     made = make_exercise(tmp_path, LINKED, "", b_sol_py=B, c_py=uses, d_py=MY_D)
-    done = cli("build", "-e", made.path)
+    done = subcommand("build", "-e", made.path)
     assert (done.returncode, "Import b instead" in done.stderr) == (2, True)
 
 
@@ -263,7 +275,7 @@ def test_the_check_of_one_file_knows_its_question(tmp_path):
     yaml = LINKED + "  e: {points: 5, reference: e.py, cases: [{input: [1], hidden: true}]}"
     made = make_exercise(tmp_path / "ex", yaml, "", b_sol_py=B, c_py=USES_B, d_py=MY_D, e_py=A)
     kit = tmp_path / "kit"
-    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", kit).returncode == 0
     assert ((kit / "b.py").read_text(), (kit / "d.py").read_text()) == (NEW_B, "")
     handed_in(kit, {"b_ada.py": MY_B, "d.py": MY_D, "try.py": MY_C})
 

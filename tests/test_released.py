@@ -7,8 +7,7 @@ import json
 import shutil
 
 import pytest
-from reviewing import subcommand
-from support import ROOT, cli
+from support import ROOT, cli, subcommand
 
 RELEASES = sorted((ROOT / "tests/released").iterdir())
 

@@ -10,8 +10,8 @@ import time
 import zipfile
 
 import pytest
-from reviewing import Server, Tab, open_profile, pages_in, rows_in, serving, subcommand, text_of
-from support import cli, linux_only, make_exercise, needs, write
+from reviewing import Server, Tab, open_profile, pages_in, rows_in, serving, text_of
+from support import cli, linux_only, make_exercise, needs, subcommand, write
 
 pytestmark = [linux_only, needs("chromium")]
 HOSTILE = "<img src=x onerror=document.title=666>"

@@ -6,7 +6,7 @@ import shutil
 import time
 
 import pytest
-from support import GRADE, cli, cli_json, linux_only, needs, run, said, statuses, write
+from support import GRADE, cli_json, linux_only, needs, run, said, statuses, subcommand, write
 
 from grader.run import interpreter
 
@@ -104,7 +104,7 @@ def test_under_gvisor_a_lost_end_of_input_costs_no_points(exercise, tmp_path):
         pytest.skip("gVisor cannot start here")
     source = "import sys; print(len(sys.stdin.read()))"
     made = exercise(f"{YAML}\nlimits: {{sleep: 0.5}}", source)
-    assert cli("build", "-e", made.path).returncode == 0
+    assert subcommand("build", "-e", made.path).returncode == 0
     work = write(tmp_path / "work/work.py", source)
     done = run([*RUNSC, *GRADE, work, "-e", made.path, "--unprotected"], timeout=50)
     assert "100 / 100" in done.stdout or "end of input" in done.stderr, done.stdout

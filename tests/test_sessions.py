@@ -5,7 +5,7 @@ import sys
 import textwrap
 
 import pytest
-from support import cli, linux_only, run, said, write
+from support import linux_only, run, said, subcommand, write
 
 from grader.compare.steps import as_typed
 from grader.errors import ExerciseError
@@ -76,8 +76,8 @@ def test_the_report_shows_the_steps_up_to_the_first_wrong_one(
 def test_a_session_is_stored_and_works_in_a_kit(exercise, tmp_path):
     made = exercise(session(), STACK)
     assert (
-        cli("build", "-e", made.path).returncode
-        == cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode
+        subcommand("build", "-e", made.path).returncode
+        == subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode
         == 0
     )
     assert ">>> s.show()\nTop: 2\n>>> s\nStack[1, 2]\n" in (tmp_path / "kit/README.md").read_text()

@@ -10,7 +10,7 @@ import sys
 import time
 
 import pytest
-from support import GRADE, cli, cli_json, linux_only, needs, run, statuses, swept, write
+from support import GRADE, cli, cli_json, linux_only, needs, run, statuses, subcommand, swept, write
 
 from grader.run.inside.values.encode import encode
 
@@ -164,7 +164,7 @@ def test_a_mixed_class_scores_alike_however_it_is_graded(exercise, tmp_path):
     names = swept(MIXED, ["right.py", "most.py"])
     for name in names:
         write(tmp_path / "class" / name, MIXED[name][0])
-    assert cli("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", tmp_path / "kit").returncode == 0
     with busy_cores():
         cli("class", tmp_path / "class", "-e", shuffled.path, "--out", tmp_path / "out", "-j", 4)
     for name in names:

@@ -6,11 +6,11 @@ import sys
 import pytest
 from support import (
     built,
-    cli,
     linux_only,
     make_exercise,
     run,
     said,
+    subcommand,
     write,
     write_zip,
 )
@@ -138,8 +138,8 @@ def test_mutants_are_named_by_their_sort_and_are_kept(exercise):
         test_mine_py=MODEL,
     )
     assert (
-        cli("build", "-e", made.path).returncode
-        == cli("build", "--check", "-e", made.path).returncode
+        subcommand("build", "-e", made.path).returncode
+        == subcommand("build", "--check", "-e", made.path).returncode
         == 0
     )
     result = made.grade(START + "def test_a(): pass")
@@ -172,7 +172,7 @@ def test_a_program_and_its_tests_are_graded_apart(exercise, tmp_path):
         ):
             assert graded(made, sandbox, write_zip(tmp_path / "work.zip", files)).score == score
     kit = tmp_path / "kit"
-    assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
+    assert subcommand("kit", "-e", made.path, "--out", kit).returncode == 0
     assert not any(
         b"secret_steps" in path.read_bytes() or b"len(count_down" in path.read_bytes()
         for path in kit.rglob("*")
@@ -180,13 +180,16 @@ def test_a_program_and_its_tests_are_graded_apart(exercise, tmp_path):
     )
     write(kit / "solution.py", SOLUTION)
     assert "Another 60 points" in run([sys.executable, kit / "check.py"]).stdout
-    assert cli("export", "gradescope", "-e", made.path, "--out", tmp_path / "box").returncode == 0
+    assert (
+        subcommand("export", "gradescope", "-e", made.path, "--out", tmp_path / "box").returncode
+        == 0
+    )
     write(kit / "test_mine.py", MODEL)
     assert "100 / 100" in run([sys.executable, tmp_path / "box/check.py", kit]).stdout
 
 
 def test_a_kit_of_nothing_else_is_refused_with_the_reason(made, tmp_path):
-    assert "needs the solution" in cli("kit", "-e", made.path, "--out", tmp_path).stderr
+    assert "needs the solution" in subcommand("kit", "-e", made.path, "--out", tmp_path).stderr
 
 
 @pytest.mark.parametrize(("model", "message"), [

@@ -1,7 +1,7 @@
 """Returned values, through the sandbox: what passes, what is said, and what is refused."""
 
 import pytest
-from support import cli, said
+from support import said, subcommand
 
 from grader.errors import ExerciseError
 
@@ -168,15 +168,15 @@ def test_what_is_not_judged_need_not_be_comparable(exercise):
 def test_a_change_to_an_argument_that_cannot_be_seen_is_refused(exercise):
     source = f"{PRELUDE}def order(cards): cards.sort(key=lambda card: card._rank)"
     made = exercise("cases: [{call: 'order([made(_rank=2), made(_rank=1)])'}]", source)
-    done = cli("build", "-e", made.path)
+    done = subcommand("build", "-e", made.path)
     assert (done.returncode, "add `ignore: arguments`" in done.stderr) == (2, True)
 
 
 def test_a_set_of_objects_is_repeatable_and_survives_the_golden_folder(exercise):
     source = returning("{Node(Decimal(n)) for n in range(50)}")
     made = exercise("cases: [{call: f()}]", source)
-    assert cli("build", "-e", made.path).returncode == 0
-    assert cli("build", "--check", "-e", made.path).returncode == 0
+    assert subcommand("build", "-e", made.path).returncode == 0
+    assert subcommand("build", "--check", "-e", made.path).returncode == 0
     assert [made.grade(text).score for text in (source, source.replace("50", "49"))] == [100, 0]
 
 
