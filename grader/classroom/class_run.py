@@ -130,7 +130,7 @@ class ClassRun:
     def _load(self, at: int) -> Program | Fault:
         try:
             entry = self.scorer.entry(at)
-            return self._handins[at].load(self._policy.suite, self._policy.cut_off(entry))
+            return self._handins[at].load(self._policy.suite, self._policy.deadlines.cut_off(entry))
         except UndecidedError as error:
             texts = ((name, sources_of(one)[0].text) for name, one in error.programs.items())
             self._choices[at] = tuple(SourceFile(*pair) for pair in texts)

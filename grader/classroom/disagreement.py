@@ -9,7 +9,7 @@ from grader.classroom.students import Student
 from grader.model.result import Problem, Result
 from grader.model.verdict import Aspect, Cause, Status
 from grader.report.inert import inert, visible
-from grader.report.text import explanation
+from grader.report.problem_text import explanation
 
 _LARGE_SHARE = 1 / 3
 _FEWEST_STUDENTS = 3

@@ -1,14 +1,11 @@
 """The instructor's decisions: those in the policy file, and those made in the review."""
 
 import copy
-import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from grader.classroom.dates import days_begun, later_by, parse_moment
+from grader.classroom.deadlines import Deadlines
 from grader.classroom.marking.marks import Item, Marks, Sort
 from grader.classroom.matching import match_keys
 from grader.classroom.owner import Owner
@@ -41,8 +38,6 @@ _POLICY = Fields({
     "by_hand": (MapOf(_POINTS), "What is marked by hand, with its points."),
     "students": (MapOf(_STUDENT), "By name or id."),
 })  # fmt: skip
-# Any cut-off makes intake read a local clone through git, which gives the time of its commit.
-_FAR_OFF = "2099-01-01T00:00:00Z"
 FULL_MARKS = "full"  # In place of a typed mark: whatever its criterion is worth.
 PRESENTATION = "presentation"  # In place of an aspect: all differences in presentation.
 
@@ -81,14 +76,7 @@ class Policy:
             self.by_hand.setdefault(name, most)
         self.max_raw_score = points(sum(skill.points for skill in suite.skills))
         self.max_score = points(self.max_raw_score + sum(self.by_hand.values()))
-        self.zone = self._time_zone()
-        self.deadline: datetime | None = None
-        if "deadline" in top:
-            self.deadline = self._moment(top, "deadline")
-            self.zone = self.zone or self.deadline.tzinfo
-        for key in ("late_penalty", "last_commit_before_deadline"):
-            if top.get(key) and not self.deadline:
-                top.fail(key, f"`{key}` needs a `deadline`.")
+        self.deadlines = Deadlines(top)
         self.waived_in_file: tuple[str, ...] = top.get("waive", ())
         self.waived = self._waivers(suite)
         self.accepted = dict(sorted(marks.values(Sort.ACCEPTED).items()))
@@ -112,13 +100,6 @@ class Policy:
         of_team = {team: found.get(at) for at, team in enumerate(teams, len(owners))}
         return [_merged(of_team.get(owner.team), found.get(at)) for at, owner in enumerate(owners)]
 
-    def cut_off(self, entry: Entry) -> str:
-        """Return the date that a repository's commit must precede, where dates matter at all."""
-        deadline = self.deadline_of(entry)
-        if deadline and self._top.get("last_commit_before_deadline"):
-            return deadline.isoformat()
-        return _FAR_OFF if "late_penalty" in self._top else ""
-
     def final(
         self, raw: float, owner: Owner, entry: Entry, items: Sequence[Item] = ()
     ) -> FinalScore:
@@ -126,9 +107,9 @@ class Policy:
         marks = self.marks_from(entry, items)
         credited = _with_items(raw, "", items, self.max_raw_score)
         earned = sum(Decimal(str(amount or 0)) for amount in (credited, *marks.values()))
-        submitted = self.submitted(owner, entry)
-        days_late = self._days_late(submitted, entry)
-        penalty = earned * self._penalty_percent(days_late) / 100
+        submitted = self.deadlines.submitted(owner, entry)
+        days_late = self.deadlines.days_late(submitted, entry)
+        penalty = earned * self.deadlines.penalty_percent(days_late) / 100
         adjustment = entry.get("adjust", 0)
         return FinalScore(
             score=_rounded(max(Decimal(0), earned - penalty + Decimal(str(adjustment)))),
@@ -140,7 +121,7 @@ class Policy:
             reason=entry.get("reason", ""),
             extension=entry.get("extension", ""),
             credit=points(credited - raw),
-            is_undated=self.penalises_lateness()
+            is_undated=self.deadlines.penalises_lateness()
             and owner.late
             and not (submitted or "extension" in entry),
         )
@@ -160,19 +141,6 @@ class Policy:
                 marks[name] = None
         return marks
 
-    def submitted(self, owner: Owner, entry: Entry) -> datetime | None:
-        return self._moment(entry, "submitted") if "submitted" in entry else owner.submitted
-
-    def time_of(self, text: str) -> datetime | None:
-        """Return a time that an LMS wrote, or None if it cannot be read."""
-        try:
-            return parse_moment(re.sub(r"^[A-Za-z]+day, ", "", text), self.zone)
-        except ValueError:
-            return None
-
-    def penalises_lateness(self) -> bool:
-        return "late_penalty" in self._top
-
     def _waivers(self, suite: Suite) -> tuple[str, ...]:
         names = [case.name for case in suite.cases]
         for name in self.waived_in_file:
@@ -191,36 +159,6 @@ class Policy:
             accepted=frozenset(output for one in accepted for output in one.get("outputs", ())),
         )
 
-    def _penalty_percent(self, days_late: int) -> Decimal:
-        rule = self._top.get("late_penalty", {})
-        per_day, most = rule.get("percent_per_day", 0), rule.get("at_most_percent", 100)
-        return min(days_late * Decimal(str(per_day)), Decimal(str(most)))
-
-    def _days_late(self, submitted: datetime | None, entry: Entry) -> int:
-        """Count the days begun since the student's deadline, once the grace has run out."""
-        deadline = self.deadline_of(entry)
-        if not (deadline and submitted):
-            return 0
-        # As timestamps, because Python subtracts times of one zone by the clock on the wall.
-        handed_in = submitted.replace(tzinfo=submitted.tzinfo or self.zone)
-        late = handed_in.timestamp() - deadline.timestamp()
-        grace = 60 * self._top.get("late_penalty", {}).get("grace_minutes", 0)
-        return days_begun(deadline.astimezone(self.zone), handed_in) if late > grace else 0
-
-    def deadline_of(self, entry: Entry) -> datetime | None:
-        """Return one student's deadline, with their extension if they have one."""
-        if "extension" not in entry:
-            return self.deadline
-        if not self.deadline:
-            entry.fail("extension", "an extension needs a `deadline`.")
-        length = re.fullmatch(
-            r"(?i)(\d{1,3}(?:\.\d+)?) *(minute|hour|day|week)s?", entry["extension"]
-        )
-        if length:
-            deadline = self.deadline.astimezone(self.zone)
-            return later_by(deadline, float(length[1]), length[2].lower())
-        return self._moment(entry, "extension")
-
     def check(self, entry: Entry) -> None:
         """Raise ExerciseError if anything is wrong with one student's entry."""
         if entry.get("adjust") and not entry.get("reason"):
@@ -231,19 +169,6 @@ class Policy:
             if mark > self.by_hand[name]:
                 entry.fail("marks", f"`{name}` is worth at most {self.by_hand[name]}, not {mark}.")
         self.final(0, Owner(""), entry)  # Its dates must be readable before anyone is graded.
-
-    def _time_zone(self) -> tzinfo | None:
-        name = self._top.get("timezone")
-        try:
-            return (UTC if name.upper() == "UTC" else ZoneInfo(name)) if name else None
-        except KeyError, ValueError, OSError:
-            self._top.fail("timezone", f"`{name}` is not a time zone such as America/Chicago.")
-
-    def _moment(self, entry: Entry, key: str) -> datetime:
-        try:
-            return parse_moment(entry[key], self.zone)
-        except ValueError as error:
-            entry.fail(key, str(error))
 
 
 def _accepting(case: Case, aspects: tuple[str, ...]) -> Case:

@@ -11,7 +11,7 @@ from grader.classroom.record import GradedWork
 from grader.classroom.results_folder import ResultsFolder
 from grader.classroom.saved import Example
 from grader.classroom.students import Student
-from grader.report.text import explanation
+from grader.report.problem_text import explanation
 
 type Progress = Callable[[int, int], object]  # Told how many students are done, and of how many.
 

@@ -111,7 +111,7 @@ def _known_as(owner: Owner, person: Person, policy: Policy) -> Owner:
     if person.ids and not owner.id:
         owner = owner._replace(id=person.ids[0].text, id_kind=person.ids[0].kind)
     if person.submitted and not owner.submitted:
-        owner = owner._replace(submitted=policy.time_of(person.submitted))
+        owner = owner._replace(submitted=policy.deadlines.time_of(person.submitted))
     if person.has_name:
         owner = owner._replace(listed_name=person.name)
     return owner._replace(listed_ids=person.ids + owner.listed_ids)

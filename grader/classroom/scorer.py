@@ -36,7 +36,7 @@ class Scorer:
                 target[name] = later_of(own, target.get(name))
                 if target[name] is None:
                     del target[name]
-        if not self.policy.deadline:  # It has been taken out of the file since.
+        if not self.policy.deadlines.deadline:  # It has been taken out of the file since.
             entry.pop("extension", None)
         return entry
 
@@ -73,10 +73,11 @@ class Scorer:
     def basis(self) -> str:
         """Return a text that changes with all in the policy that calls for grading again."""
         policy, entries = self.policy, map(self.entry, range(len(self.owners)))
-        own = [(policy.cut_off(entry), entry.get("program", "")) for entry in entries]
-        usual = policy.cut_off(Entry()), ""
+        own = [(policy.deadlines.cut_off(entry), entry.get("program", "")) for entry in entries]
+        usual = policy.deadlines.cut_off(Entry()), ""
         unusual = [(at, pair) for at, pair in enumerate(own) if pair != usual]
-        return repr((sorted(policy.waived), policy.accepted, str(policy.zone), usual, unusual))
+        zone = str(policy.deadlines.zone)
+        return repr((sorted(policy.waived), policy.accepted, zone, usual, unusual))
 
     def unused(self) -> list[str]:
         """Return what has been entered and is kept, but fits nothing in the class as it is now."""
@@ -103,7 +104,7 @@ class Scorer:
             )
         elif final.days_late:
             notes.append(Note(Concern.LATE, f"Late by {final.days_late} day(s)."))
-        elif owner.late and not self.policy.penalises_lateness():
+        elif owner.late and not self.policy.deadlines.penalises_lateness():
             notes.append(Note(Concern.LATE, "Marked late by the LMS. The policy has no penalty."))
         if final.unmarked:
             notes.append(Note(Concern.UNMARKED, f"Not marked yet: {', '.join(final.unmarked)}."))

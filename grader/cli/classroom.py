@@ -167,7 +167,7 @@ def _print_summary(graded: GradedClass) -> None:
         left_out = ", and so left out of the LMS import" if graded.lms_import else ""
         print(f"Not marked yet{left_out}: {unmarked}.")
     undated = sum(not student.owner.submitted for student in students if student.final)
-    if undated and graded.policy.penalises_lateness():
+    if undated and graded.policy.deadlines.penalises_lateness():
         print(
             f"For {undated} the download has no time. They are on time unless the policy says not."
         )

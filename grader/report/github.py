@@ -7,6 +7,7 @@ from grader.languages.python import is_notebook
 from grader.model.result import Result
 from grader.report import View, text
 from grader.report.inert import inert, shortened
+from grader.report.problem_text import explanation
 
 GRADED_EXITS_ZERO = False
 _MOST_ANNOTATIONS = 10
@@ -24,7 +25,7 @@ def write(result: Result, view: View) -> str:
             place = {"file": pointer.file, "line": str(pointer.line)}
         if is_notebook(place["file"]):
             del place["line"]  # It would be a line of the JSON. The message names the cell.
-        lines.append(_command("error", text.explanation(problem), title=problem.case, **place))
+        lines.append(_command("error", explanation(problem), title=problem.case, **place))
     lines.append(_command("notice", f"{result.score} / {result.max_score}", title="Score"))
     report = text.write(result, View())
     _summarise(f"Score: {result.score} / {result.max_score}", report)

@@ -79,8 +79,8 @@ def _student(at: int, desk: Desk) -> str:
     student, entry, policy = desk.students[at], desk.scorer.entry(at), desk.policy
 
     def shown(moment: datetime | None) -> str:
-        if moment and moment.tzinfo and policy.zone:
-            moment = moment.astimezone(policy.zone)
+        if moment and moment.tzinfo and policy.deadlines.zone:
+            moment = moment.astimezone(policy.deadlines.zone)
         return moment.strftime("%Y-%m-%d %H:%M") if moment else ""
 
     editing = Editing(
@@ -88,7 +88,7 @@ def _student(at: int, desk: Desk) -> str:
         earlier=desk.earlier_comments(),
         entry=entry,
         seen=decisions.version_of(entry),
-        due=shown(policy.deadline_of(entry)),
+        due=shown(policy.deadlines.deadline_of(entry)),
         handed_in=shown(student.owner.submitted),
     )
     return desk.student_pages.page(student, desk.journal.work_of(student), editing)

@@ -15,7 +15,7 @@ from grader.classroom.record import LONGEST_SOURCE_SHOWN, GradedWork, SourceFile
 from grader.classroom.source_lines import line_of_comment, line_of_finding
 from grader.classroom.students import Student
 from grader.model.result import CaseResult, Problem, Result
-from grader.report.text import explanation
+from grader.report.problem_text import explanation
 from grader.score.points import points, worth_of_cases
 
 _MOST_PROBLEMS = 20
