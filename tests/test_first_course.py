@@ -69,7 +69,33 @@ def judge(n):
     print("Too low" if n < 5 else "Too high")
     return n - 5
 """
+REPORT = """
+open("report.txt", "w").write(open("names.txt").read().upper())
+print("Report written to report.txt")
+"""
+LETTER = """
+open("letter.txt", "w").write("Dear " + input("Name: "))
+print("The letter is in letter.txt")
+"""
+HOURS = """
+days = int(input("Days: "))
+print("Hours in that many days:", 24 * days)
+"""
+LARGER = """
+one, other = int(input("One: ")), int(input("Other: "))
+print("The larger is", max(one, other))
+"""
+BAG = """
+if weights := [int(weight) for weight in input("Weights: ").split()]:
+    print(f"There are {len(weights)} things in the bag, and together they weigh {sum(weights)} kg")
+    print(f"The bag is {sum(weights) - 1} kg too heavy")
+"""
 CASES = {
+    REPORT: "[{files: {names.txt: $n}, each: {n: [ada, bo]}, writes: report.txt}]",
+    LETTER: "[{input: [$n], each: {n: [Ada, Bo]}, writes: letter.txt}]",
+    HOURS: "[{input: [0]}, {input: [7]}]",
+    LARGER: "[{input: [2, 9]}, {input: [3, 5]}]",
+    BAG: "[{input: [2 3]}, {input: ['']}]",
     MONTHS: "[{input: [30]}, {input: [90]}]",
     DIARY: "[{input: [2020 5 1, a]}, {input: [2021 3 12, b]}]",
     GRID: "[{call: draw(1)}, {call: draw(2); draw(3)}]",
@@ -96,6 +122,17 @@ CASES = {
         (SHAPES, "Area of the square", "Area", 50),
         (SAVE, 'print(f"Data stored in file {name}")', "", 90),
         (SAVE, ".upper()", "", 0),
+        (REPORT, 'print("Report written to report.txt")', "", 90),
+        (REPORT, ".upper()", "", 0),
+        (LETTER, 'print("The letter is in letter.txt")', "", 90),
+        (LETTER, "Dear", "Hi", 0),
+        (HOURS, '"Hours in that many days:"', 'days, "days is"', 90),
+        (HOURS, '"Hours in that many days:", 24', 'days, "days is", 12', 45),
+        (HOURS, '"Hours in that many days:"', "days", 0),
+        (HOURS, '"Hours in that many days:", 24 * days', '24 * days, "days is", days', 45),
+        (LARGER, '"The larger is", max(one, other)', 'one, "is larger than", other', 0),
+        (BAG, " things", "", 95),
+        (BAG, "There are {len(weights)} things in the bag, and together they weigh", "{len(weights)} in the bag:", 50),
         (MENU, "    print()\n", "", 100),
         (MENU, "    print()\n", "    print('\\n\\xa0\\n')\n", 90),
         (ROUNDS, "-------------", "----------", 90),
@@ -115,8 +152,9 @@ CASES = {
         (WORDS, '    print("Loading words...")\n    print(2, "words loaded.")\n', "", 96),
         (WORDS, 'print("Too low" if n < 5 else "Too high")', "pass", 40),
     ],
-)
+)  # fmt: skip
 def test_what_a_difference_costs(shared_exercise, reference, old, new, score):
+    assert old in reference
     result = shared_exercise(f"cases: {CASES[reference]}", reference).grade(
         reference.replace(old, new)
     )
@@ -176,6 +214,14 @@ def test_a_repeated_call_is_not_named_with_its_number(exercise):
     )
     assert result.problems[0].case == "size() (2)"
     assert said(result).startswith("size() gives 1, where 2 is right")
+
+
+def test_a_case_with_a_name_of_its_own_is_not_said_to_give_a_value(exercise):
+    long = f"size({list(range(40))})"
+    yaml = f"cases: [{{name: an empty list, call: 'size([])'}}, {{call: '{long}'}}]"
+    result = exercise(yaml, "size = len").grade("def size(items): return -1")
+    assert [case.message.partition(",")[0] for case in result.cases] == ["The call gives -1"] * 2
+    assert [problem.call for problem in result.problems] == ["size([])", long]
 
 
 def test_the_limits_of_a_case_add_to_those_of_its_group(exercise):

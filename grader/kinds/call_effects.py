@@ -18,7 +18,13 @@ _KEPT_STATE = (
 
 
 def name_of(case: Case) -> str:
-    """Return what a sentence calls a case: "f()" for "f() (2)", which reads as a second call."""
+    """Return what the start of a sentence calls a case.
+
+    That is "f()" for "f() (2)", which reads as a second call. A name such as "an empty list" is
+    nothing that gives a value, and one that was cut short is hard to read.
+    """
+    if case.kind.code not in case.name and ("(" not in case.name or case.name.endswith("...")):
+        return "The call"
     return re.sub(r"(?<=\)) \(\d+\)$", "", case.name)
 
 

@@ -27,7 +27,8 @@ _LONGEST_LINE = 1000
 def learn(literals: Sequence[str], goldens: Sequence[tuple[str, Transcript]]) -> Wording:
     """Return the wording of a reference with these strings, from each case's input and run."""
     phrases = phrases_of(literals)
-    distinct = {golden.printed: (given, golden) for given, golden in goldens}
+    # Runs that print alike still count apart if they write other files: the answer is in those.
+    distinct = {(golden.printed, golden.files): (given, golden) for given, golden in goldens}
     complaints = {golden.stderr.strip() for _, golden in goldens if golden.exit_status}
     samples = [_Sample(given, golden, phrases) for given, golden in distinct.values()]
     written = "\n".join(literals)
@@ -52,7 +53,7 @@ def learn(literals: Sequence[str], goldens: Sequence[tuple[str, Transcript]]) ->
         prompts=frozenset(map(words.squeezed, prompts)),
         fixed_prompts=frozenset(_fixed_prompts(samples, written)),
         complaints=tuple(sorted(words_in(c.casefold()) for c in complaints if c and c in written)),
-        ever_prints=any(printed != ("",) for printed in distinct),
+        ever_prints=any(printed != ("",) for printed, _ in distinct),
     )
 
 
@@ -148,12 +149,12 @@ def _banners(samples: list[_Sample]) -> Iterator[str]:
 
 def _closing_lines(samples: list[_Sample]) -> set[str]:
     """Return the line that ends every run, if it only says goodbye or that a file was written."""
-    if len(samples) < 2 or not all(sample.rows and sample.prompts for sample in samples):
+    if len(samples) < 2 or not all(sample.rows for sample in samples):
         return set()
     if len({sample.lines[-1].family for sample in samples}) > 1 or not samples[0].lines[-1].words:
         return set()
-    is_farewell = any(sample.rows[1:] for sample in samples) and not any(
-        sample.lines[-1].values for sample in samples
+    is_farewell = any(sample.rows[1:] for sample in samples) and all(
+        sample.prompts and not sample.lines[-1].values for sample in samples
     )
     is_receipt = all(
         sample.writes_files

@@ -34,9 +34,8 @@ def says_the_same(
         # With the right values, some of its words will do, if no other answer could have them.
         alike = (rival for rival in rivals if _negations(rival) == _negations(meant))
         is_shortened = bool(expected.values and found) and found <= wanted
-        return (is_shortened and all(map(found.isdisjoint, alike))) or _is_same_choice(
-            meant, said, rivals
-        )
+        is_told_apart = is_shortened and not any(map(found.issubset, alike))
+        return is_told_apart or _is_same_choice(meant, said, rivals)
     only_adds = bool(wanted) and wanted <= found
     return only_adds or all(word in constant for word in _content(actual.words) - {*expected.words})
 

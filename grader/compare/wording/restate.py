@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 
 from grader.compare.context import Context
 from grader.compare.tolerance import Tolerance, same_line
@@ -69,7 +70,10 @@ class LineJudge:
         if wanted.is_drawing:  # Only a divider may have another length.
             is_divider = expected in self._context.wording.optional_lines
             return Likeness.RESTATED if is_divider and {*actual} == {*expected} else Likeness.OTHER
-        if not (found := self._with_values_of(wanted, actual)):
+        found = self._with_values_of(wanted, actual)
+        if not found and self._may_restate_input(wanted, actual):
+            found = self._with_values_of(wanted, self._without_echo(actual))
+        if not found:
             return Likeness.OTHER
         pairs = zip(wanted.values, found.values, strict=True)
         of_values = max((self._of_value(*pair) for pair in pairs), default=Likeness.SAME)
@@ -77,6 +81,15 @@ class LineJudge:
             return of_values
         is_restated = self._has_same_sense(wanted, found)
         return max(of_values, Likeness.RESTATED) if is_restated else Likeness.OTHER
+
+    def _may_restate_input(self, wanted: Line, text: str) -> bool:
+        """Return whether a line could be "7 days is 168" for "Hours: 168".
+
+        Where several numbers were typed, the first of a sentence may be the one that it picks.
+        """
+        is_sentence = bool(wanted.words) and text.partition(" ")[2][:1].isalpha()
+        typed = (token for token in TOKEN.finditer(self._context.given) if token["number"])
+        return is_sentence and len(list(islice(typed, 2))) == 1
 
     def _without_echo(self, text: str) -> str:
         """Return a line without a typed number at its start, as in "7 is odd"."""
