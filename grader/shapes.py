@@ -80,7 +80,7 @@ class Number(YamlShape):
     def __init__(self, least: float, most: float, *, whole: bool = False) -> None:
         self.least, self.most, self.whole = least, most, whole
         noun = "whole number" if whole else "number"
-        self.wanted = f"a {noun} from {least:g} to {most:g}"
+        self.wanted = f"a {noun} from {least:.12g} to {most:.12g}"
 
     def convert(self, node: yaml.Node, key: str) -> float:
         try:

@@ -275,6 +275,7 @@ def test_policy_survives_regrading_and_moves_are_listed(tmp_path):
     [
         ("deadline: 01/02/2027", "year first"),
         ("deadline: 2027-01-02", "needs a zone"),
+        ("by_hand: {style: lots}", "a number from 0 to 1000000"),
         ("timezone: Mars/Base", "not a time zone"),
         ("students: {akign: {adjust: 1, reason: x}}", "Did you mean `aking`?"),
         ("students: {aking: {adjust: 1}}", "needs a `reason`"),
