@@ -131,6 +131,30 @@ def test_the_search_for_a_proof_leaves_no_tracing_on(exercise):
     assert made.grade(f"{source}\n{DOUBLE}").score == 100
 
 
+# It times each search for a proof. Under another name, `sys` leaves it self-contained.
+WATCHES_TRACING = """
+from time import process_time
+import sys
+system, marks = sys, []
+system.addaudithook(lambda event, _: event.endswith(".settrace") and marks.append(process_time()))
+while process_time() < 0.6:
+    i = 0
+    while i < 10**5: i += 1
+searches = [end - start for start, end in zip(marks[::2], marks[1::2])]
+print(len(searches), sum(searches[:-1]))
+"""
+
+
+@linux_only
+def test_the_search_for_a_proof_takes_little_of_a_right_programs_time(exercise):
+    suite = exercise("cases: [{input: []}]\nlimits: {cpu: 0.9}", "print()").suite
+    with suite.sandbox() as sandbox:
+        runner = suite.runner(python_program(WATCHES_TRACING), sandbox)
+        searches, seconds_before_last = runner.run(sandbox, suite.cases[0].request()).output.split()
+    assert int(searches) > 0
+    assert float(seconds_before_last) < 0.9 / 25
+
+
 def test_what_a_library_remembers_costs_nothing(exercise):
     third = "from decimal import *\ndef f(n):\n  if n == 1: getcontext().prec = 2\n"
     source = third + "  return str(Decimal(n) / 7)"

@@ -5,6 +5,7 @@ import _signal
 import _thread
 import os
 import sys
+from time import process_time
 lazy from collections.abc import Callable
 lazy from types import FrameType
 lazy from typing import Any
@@ -34,6 +35,7 @@ class Prover:
         self._followed: dict[FrameType, Any] = {}  # With the `f_trace` that each had.
         self._seen: dict[tuple[FrameType, range], dict[object, State]] = {}
         self._budget, self._last_step = 0, -1
+        self.seconds_spent = self._started = 0.0  # CPU time, which is charged to the program.
 
     def follow(self, frame: FrameType | None) -> None:
         """Try for a proof in this frame or one that called it, once the signal handler returns."""
@@ -47,6 +49,7 @@ class Prover:
             frame = frame.f_back
         if any(line_of(frame) in loop for frame in frames for loop in self._loops_in(frame)):
             self._followed, self._budget = {frame: frame.f_trace for frame in frames}, _BUDGET
+            self._started = process_time()
             # Every frame is traced, so that each line spends the budget. Tracing is slow.
             for frame in frames:
                 frame.f_trace = self._on_line
@@ -60,6 +63,7 @@ class Prover:
             for frame, before in self._followed.items():
                 frame.f_trace, frame.f_trace_opcodes = before, False
             self._followed, self._seen, self._last_step = {}, {}, -1
+            self.seconds_spent += process_time() - self._started
 
     def _on_line(self, frame: FrameType, event: str, _: object) -> None:
         if not self._followed:  # A frame has kept this from an earlier try.

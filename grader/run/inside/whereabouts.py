@@ -12,6 +12,7 @@ type Tell = Callable[[dict[str, str]], object]
 FIRST_LOOK = 0.008  # Seconds of computing, which few cases need.
 _IMPORT_SYSTEM = "<frozen importlib"
 _LOOKS_PER_LIMIT = 8
+_SHARE_FOR_PROOFS = 1 / 30  # Of the limit. More could put a slow but right program over it.
 
 
 class _FirstSeen(int):
@@ -45,7 +46,7 @@ def watch(
         try:
             if looks and not sys.gettrace():
                 send({"place": _lasting_place(frame, looks, folder)})
-            if is_self_contained:
+            if is_self_contained and prover.seconds_spent < cpu_limit * _SHARE_FOR_PROOFS:
                 prover.follow(frame)
         except OSError, RecursionError:
             pass  # It has closed the descriptor or filled the stack, and must not crash for that.
