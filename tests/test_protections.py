@@ -232,6 +232,7 @@ SHARED_MEMORY = {
     "in pieces": "held = [mmap.mmap(-1, 1 << 20) for _ in range(48)]\nfor shared in held:" + FILL.replace("\n", "\n "),
     "not dumpable": f"ctypes.CDLL(None).prctl(4, 0, 0, 0, 0)\nshared = mmap.mmap(-1, 48 << 20){FILL}",
     "memfd": "new = ctypes.CDLL(None).memfd_create\nfor _ in range(48): os.write(new(b'piece', 0), bytes(1 << 20))",
+    "memfd, slowly": "new = ctypes.CDLL(None).memfd_create\nfor _ in range(16): os.write(new(b'piece', 0), bytes(3 << 20)); time.sleep(0.02)",
 }  # fmt: skip
 
 
@@ -243,7 +244,7 @@ def holds_shared_memory(machine, code, limit, without):
 
 @by_turns(["kind"], SHARED_MEMORY)
 def test_shared_memory_counts_against_the_limit(machine, kind):
-    without = "seccomp" if kind == "memfd" else ""  # Seccomp allows no memfd at all.
+    without = "seccomp" if "memfd" in kind else ""  # Seccomp allows no memfd at all.
     assert not holds_shared_memory(machine, SHARED_MEMORY[kind], 32, without)
     assert machine.result["cases"][0]["status"] == "memory-limit"
     assert holds_shared_memory(machine, SHARED_MEMORY[kind], 80, without), machine.result

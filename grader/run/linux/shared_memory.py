@@ -16,7 +16,8 @@ class SharedMemory:
     its largest size, because unmapping a part of it frees nothing.
 
     A piece may also have been filled and mostly unmapped before any sample saw it. So the pieces
-    together count at least a fixed amount for each sample that first saw one of them.
+    together count at least a fixed amount for each sample that first saw one of them. That is not
+    needed for a memfd while it is open, because its whole size is known.
     """
 
     def __init__(self) -> None:
@@ -27,22 +28,23 @@ class SharedMemory:
     def beyond_resident(self, pids: list[int]) -> int:
         """Return the bytes in shared memory that `procfs.usage` has not counted."""
         held: dict[tuple[str, int], int] = {}
-        for pid in pids:
-            for piece, size in (*_mapped(pid), *_open_memfds(pid)):
-                held[piece] = max(size, held.get(piece, 0), self._sizes.get(piece, 0))
+        mapped = [found for pid in pids for found in _mapped(pid)]
+        memfds = [found for pid in pids for found in _open_memfds(pid)]
+        for piece, size in (*mapped, *memfds):
+            held[piece] = max(size, held.get(piece, 0), self._sizes.get(piece, 0))
         self._sizes = held
-        unseen = self._possibly_unseen()
+        unseen = self._possibly_unseen(held.keys() - {piece for piece, _ in memfds})
         if not held:
             return 0
         resident = sum(_resident(pid, is_alone=len(pids) == 1) for pid in pids)
         return max(0, max(sum(held.values()), unseen) - resident)
 
-    def _possibly_unseen(self) -> int:
-        """Note which pieces are new, and return the bytes that unmapped parts could hold."""
+    def _possibly_unseen(self, pieces: set[tuple[str, int]]) -> int:
+        """Note which of the pieces are new, and return the bytes that unmapped parts could hold."""
         self._samples += 1
         self._first_seen = {
             piece: self._first_seen.get(piece, self._samples)
-            for piece in self._sizes
+            for piece in pieces
             if not piece[0].startswith("/dev/shm/")  # Every named lock is one of these.
         }
         return len(set(self._first_seen.values())) * _FILLED_BETWEEN_SAMPLES
