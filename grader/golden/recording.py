@@ -51,7 +51,7 @@ def record(exercise: Exercise) -> Recording:
         programs = exercise.right_programs()
         recorders = [Recorder(who, program, suite, sandbox) for who, program in programs]
         by_program = [recorder.answers(cases) for recorder in recorders]
-        Recorder(*programs[0], suite, other).confirm(cases, by_program[0])
+        recorders[0].confirm(cases, by_program[0], other)
     expected = {
         case.name: by_reading(answers, len(exercise.readings))
         for case, *answers in zip(suite.cases, *by_program, strict=True)
@@ -96,9 +96,8 @@ class Recorder:
     def __init__(self, who: str, program: Program, suite: Suite, sandbox: Sandbox) -> None:
         self._who, self._program = who, program
         self._source = b"".join(program.sources().values()).decode(errors="replace")
-        runner = suite.runner(program, sandbox)
-        self._execute = functools.partial(runner.run, sandbox)
-        self._batcher = Batcher(runner, sandbox)
+        self._runner = suite.runner(program, sandbox)
+        self._batcher = Batcher(self._runner, sandbox)
         self._together: dict[str, Transcript] = {}  # By case, what `first_runs` has settled.
 
     def answers(self, cases: list[tuple[Case, Origin]]) -> list[Answers]:
@@ -107,8 +106,14 @@ class Recorder:
         origins = (origin for _, origin in cases)
         return list(map(self.within_limits, roomy, origins, self.first_runs(roomy), strict=True))
 
-    def confirm(self, cases: list[tuple[Case, Origin]], answers: list[Answers]) -> None:
-        """Check that it does the same again, in a time that leaves room for a slower program."""
+    def confirm(
+        self, cases: list[tuple[Case, Origin]], answers: list[Answers], other: Sandbox
+    ) -> None:
+        """Check that it does the same again, in a time that leaves room for a slower program.
+
+        It moves to the `other` sandbox for that, but is not compiled again.
+        """
+        self._batcher = Batcher(self._runner, other)
         tight = [
             _with_headroom(case, first) for (case, _), first in zip(cases, answers, strict=True)
         ]
@@ -135,7 +140,7 @@ class Recorder:
         made = [first_run] if first_run else []
 
         def execute(request: Request) -> Transcript:
-            return made.pop() if made else self._execute(request)
+            return made.pop() if made else self._batcher.run_alone(request)
 
         try:
             if case.name in self._together:
