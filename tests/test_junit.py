@@ -139,8 +139,9 @@ def not_passed(result):
 
 
 @pytest.mark.parametrize("version", swept(JARS, [4]))
-def test_a_kit_checks_with_its_jars_and_has_nothing_hidden(four, tmp_path, version):
-    made = four if version == 4 else exercise_in(tmp_path / "exercise", version, YAML)
+def test_a_kit_checks_with_its_jars_and_has_nothing_hidden(request, tmp_path, version):
+    is_shared = version == 4
+    made = request.getfixturevalue("four") if is_shared else exercise_in(tmp_path / "5", 5, YAML)
     kit = tmp_path / "kit"
     assert subcommand("kit", "-e", made.path, "--out", kit).returncode == 0
     texts = (kit / "StackTest.java").read_text() + (kit / ".grader/suite.json").read_text()

@@ -103,8 +103,8 @@ SOME_CASES = (
 
 @linux_only
 def test_a_hang_on_every_case_gets_only_two_full_limits(nim, nim_sandbox):
-    # A brief try, an 80th of this, must still find the loop.
-    brief = with_limits(with_cases(nim, SOME_CASES), cpu=1.5)
+    # A brief try, an 80th of this, must outlast the start of a process even on a slow machine.
+    brief = with_limits(with_cases(nim, SOME_CASES), cpu=5)
     result = grade(python_program("n = 1\nwhile n: n += 1"), brief, nim_sandbox, jobs=2)
     assert statuses(result).count("timeout") == 2
     assert (set(statuses(result)), result.score) == ({"timeout", "skipped"}, 0)

@@ -22,6 +22,7 @@ from support import ROOT, WRONG_PILE, cli, make_exercise, write
 
 from grader.run.inside.console import without_console_commands
 
+pytestmark = pytest.mark.timeout(600)  # Under Wine, each process can take seconds to start.
 PAUSES = """
 import msvcrt, os, subprocess, winsound
 winsound.Beep(440, 9000)
@@ -46,6 +47,7 @@ subprocess.Popen([sys.executable, "-c", holder], stdout=subprocess.PIPE).stdout.
 """
 MIXED = """
     advice: false
+    limits: {sleep: 60}  # On pipes, the wait for Wine to start a process counts as the program's.
     cases:
       - {input: [Zoë], writes: log.txt}
       - call: count("añaña")
@@ -64,6 +66,7 @@ print(subprocess.check_output("echo shell", shell=True, text=True).strip())
 with open("log.txt", "w") as log:
     print(name, file=log)
 """
+UNUSUAL = {"pauses": PAUSES.format(program=RIGHT), "untidy": RIGHT + LEAVES_FILES}
 WRONG = {
     "floods": RIGHT + "while True: print('x' * 999)\n",
     "miscounts": RIGHT.replace("range(9)", "range(8)").replace("list(text)", "list(text)[9]"),
@@ -144,16 +147,15 @@ def test_the_kit_checks_dialogues_and_calls(wine, tmp_path):
     assert (wrong.returncode, "[1, 2, 4] belongs" in wrong.stdout) == (1, True), wrong.stderr
 
 
-def test_a_kit_from_linux_agrees_with_the_instructor(wine, tmp_path):
+@pytest.mark.parametrize("name", [*UNUSUAL, *WRONG])
+def test_a_kit_from_linux_agrees_with_the_instructor(wine, tmp_path, name):
     made, kit = make_exercise(tmp_path / "exercise", MIXED, RIGHT), tmp_path / "kit"
     assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
     backport_kit(kit)
-    programs = {"pauses": PAUSES.format(program=RIGHT), "untidy": RIGHT + LEAVES_FILES, **WRONG}
-    for name, source in programs.items():
-        work = write(kit / "solution.py", source)
-        here = outcome(cli(work, "-e", made.path, "--format=json"))
-        assert outcome(wine.python("check.py", "--format=json", cwd=kit)) == here, name
-        assert (here[0] == 100) == (name not in WRONG), name
+    work = write(kit / "solution.py", (UNUSUAL | WRONG)[name])
+    here = outcome(cli(work, "-e", made.path, "--format=json"))
+    assert outcome(wine.python("check.py", "--format=json", cwd=kit)) == here
+    assert (here[0] == 100) == (name not in WRONG)
 
 
 def test_a_closing_pause_is_seen_on_a_pipe(wine, tmp_path):
