@@ -13,14 +13,17 @@ from support import (
     ROOT,
     WRONG_PILE,
     cli,
+    needs,
     python_of,
     python_program,
     run,
     scores,
+    subcommand,
     swept,
     write,
 )
 
+from grader.golden import current_suite
 from grader.grading import grade
 from grader.model.plain import from_plain, to_plain
 
@@ -118,6 +121,33 @@ def test_pytest_for_instructors(tmp_path):
     assert (
         "34 passed" in run([sys.executable, "-m", "pytest", "-q"], NO_PLUGINS, cwd=tmp_path).stdout
     )
+
+
+WARNS = "import warnings; warnings.warn('Old.')  # SECRET\n"
+SHOWS_TRACEBACK = (
+    "import traceback\ntry:\n  1 / 0  # SECRET\nexcept Exception: traceback.print_exc()\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "case", "kept"),
+    [
+        ("a.py", "print('\\d')  # SECRET", "{input: []}", ""),
+        ("a.py", "def f(): return '\\d'  # SECRET", "{call: f()}", ""),
+        ("a.py", f"{WARNS}print(1)", "{input: []}", ""),
+        ("a.py", f"{SHOWS_TRACEBACK}print(1)", "{input: []}", ""),
+        ("a.py", f"{WARNS}exit('No such file.')", "{exit: 1}", "No such file.\n"),
+        ("a.py", f"{WARNS}exit(\'\'\'Usage:\n  a.py FILE\n\'\'\')", "{exit: 1}", "Usage:\n  a.py FILE\n\n"),
+        pytest.param("a.js", "null.x; // SECRET", "{exit: 1}", "\n\n", marks=needs("node")),
+    ],
+)  # fmt: skip
+def test_code_that_the_reference_quotes_on_stderr_stays_out(tmp_path, name, source, case, kept):
+    write(tmp_path / name, source)
+    path = write(tmp_path / "exercise.yaml", f"reference: {name}\ncases: [{case}]")
+    done = subcommand("kit", "-e", path, "--out", tmp_path / "kit")
+    assert done.returncode == 0, done.stderr
+    assert "SECRET" not in (tmp_path / "kit/.grader/suite.json").read_text()
+    assert current_suite(str(path)).cases[0].golden.stderr == kept
 
 
 @pytest.mark.parametrize("name", ["nim-tree", "nim-solver", "lookahead"])

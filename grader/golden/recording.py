@@ -9,6 +9,7 @@ from grader.compare.context import Context
 from grader.compare.values.walk import first_difference
 from grader.errors import ExerciseError, UnsoundRunError
 from grader.exercise.model import Exercise, Origin
+from grader.golden.error_output import ErrorOutput
 from grader.golden.limits import for_reference, with_room
 from grader.model.program import Program
 from grader.model.transcript import END_OF_INPUT, Crash, Stop, Transcript
@@ -23,7 +24,6 @@ from grader.suite.case import Answers, Case, by_kind
 from grader.suite.judging import judge
 from grader.suite.rules import broken_rules
 
-_LONGEST_STDERR = 2000
 _HEADROOM = 2  # A submission may take this many times as long as the reference.
 
 
@@ -95,7 +95,7 @@ class Recorder:
 
     def __init__(self, who: str, program: Program, suite: Suite, sandbox: Sandbox) -> None:
         self._who, self._program = who, program
-        self._source = b"".join(program.sources().values()).decode(errors="replace")
+        self._error_output = ErrorOutput(program)
         self._runner = suite.runner(program, sandbox)
         self._batcher = Batcher(self._runner, sandbox)
         self._together: dict[str, Transcript] = {}  # By case, what `first_runs` has settled.
@@ -150,7 +150,7 @@ class Recorder:
                 runs = case.kind.record(case, execute, fault_in)
         except UnsoundRunError as fault:
             raise self._refusal(case, origin, str(fault)) from None
-        return _distinct([_as_golden(case, run, self._source) for run in runs])
+        return _distinct([_as_golden(case, run, self._error_output) for run in runs])
 
     def _refusal(self, case: Case, origin: Origin, fault: str) -> ExerciseError:
         return ExerciseError(f'{origin.place}, case "{case.name}": {self._who} {fault}')
@@ -197,7 +197,7 @@ def _how_to_allow(origin: Origin, run: Transcript) -> str:
     return ""
 
 
-def _as_golden(case: Case, run: Transcript, source: str) -> Transcript:
+def _as_golden(case: Case, run: Transcript, error_output: ErrorOutput) -> Transcript:
     """Return a run without what varies, or would show the reference's code."""
     # A runtime may look at the end of input more than once.
     ends_to_drop = len(run.typed) - len(case.inputs.lines) - 1
@@ -206,12 +206,7 @@ def _as_golden(case: Case, run: Transcript, source: str) -> Transcript:
         rest = "".join(run.printed[len(kept) :])
         run = run._replace(printed=(*kept, rest), typed=run.typed[:-ends_to_drop])
     crash = Crash(run.crash.classes, "") if run.crash else None
-    # Of its error output, only the messages for the user are kept, and no debugging.
-    is_complaint = run.exit_status and not (crash or run.reported_crash)
-    messages = (
-        line for line in run.stderr.splitlines(True) if is_complaint or line.strip() in source
-    )
-    stderr = "".join(messages)[:_LONGEST_STDERR]
+    stderr = error_output.messages_in(run)
     return run._replace(crash=crash, stderr=stderr, call="", typed_ahead=False, cpu_seconds=0)
 
 
