@@ -71,8 +71,9 @@ class LineJudge:
             is_divider = expected in self._context.wording.optional_lines
             return Likeness.RESTATED if is_divider and {*actual} == {*expected} else Likeness.OTHER
         found = self._with_values_of(wanted, actual)
-        if not found and self._may_restate_input(wanted, actual):
-            found = self._with_values_of(wanted, self._without_echo(actual))
+        rest = actual if found else self._without_echo(actual)
+        if rest != actual and self._may_restate_input(wanted, actual):
+            found = self._with_values_of(wanted, rest)
         if not found:
             return Likeness.OTHER
         pairs = zip(wanted.values, found.values, strict=True)
