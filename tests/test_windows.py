@@ -25,7 +25,7 @@ from grader.run.inside.console import without_console_commands
 pytestmark = pytest.mark.timeout(600)  # Under Wine, each process can take seconds to start.
 PAUSES = """
 import msvcrt, os, subprocess, winsound
-winsound.Beep(440, 9000)
+winsound.Beep(440, 90000)
 os.system("cls")
 os.system("title Nim & color 0a")
 os.system("PAUSE >nul")
@@ -42,12 +42,11 @@ msvcrt.getch()
 LEAVES_FILES = """
 import subprocess, sys
 open("locked", "w").close(); os.chmod("locked", 0o444)
-holder = "import time; held = open('held', 'w'); print(flush=True); time.sleep(9)"
+holder = "import time; held = open('held', 'w'); print(flush=True); time.sleep(90)"
 subprocess.Popen([sys.executable, "-c", holder], stdout=subprocess.PIPE).stdout.readline()
 """
 MIXED = """
     advice: false
-    limits: {sleep: 60}  # On pipes, the wait for Wine to start a process counts as the program's.
     cases:
       - {input: [Zoë], writes: log.txt}
       - call: count("añaña")
@@ -149,7 +148,9 @@ def test_the_kit_checks_dialogues_and_calls(wine, tmp_path):
 
 @pytest.mark.parametrize("name", [*UNUSUAL, *WRONG])
 def test_a_kit_from_linux_agrees_with_the_instructor(wine, tmp_path, name):
-    made, kit = make_exercise(tmp_path / "exercise", MIXED, RIGHT), tmp_path / "kit"
+    # On pipes, the wait for Wine to start a process counts as the program's. A flood uses it all.
+    room = "" if name == "floods" else "    limits: {sleep: 60}\n"
+    made, kit = make_exercise(tmp_path / "exercise", MIXED + room, RIGHT), tmp_path / "kit"
     assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
     backport_kit(kit)
     work = write(kit / "solution.py", (UNUSUAL | WRONG)[name])
