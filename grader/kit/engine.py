@@ -17,7 +17,7 @@ _PARTS = (
     "golden/public.py", "golden/wordings.py", "cli/__init__.py", "cli/check.py",
     "cli/command.py", "cli/grade_one.py", "exercise/__init__.py", "exercise/locate.py",
     "outputs/*.py", "testfiles/*.py", "search/*.py", "golden/limits.py", "golden/recording.py",
-    "exercise/model.py", "testfiles/java/*.java",
+    "golden/error_output.py", "exercise/model.py", "testfiles/java/*.java",
 )  # fmt: skip
 
 
