@@ -262,6 +262,68 @@ def test_with_nowhere_to_start_every_function_is_judged(call):
     assert verdicts("max", "def f(x): return max(x)", call) == USED
 
 
+LINE = "def line(n): return n and line(n - 1)\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "is_kept"),
+    [
+        (LINE + "def f(x): line(x)", True),
+        (LINE + "def g(x): line(x)\ndef f(x): g(x)", True),
+        (LINE + "def f(x): return list(map(line, x))", True),
+        (LINE + "draw = line\ndef f(x): draw(x)", True),
+        ("line = lambda n: n\ndef f(x): line(x)", True),
+        ("from tools import line\ndef f(x): line(x)", True),
+        ("import tools\ndef f(x): tools.line(x)", True),
+        (LINE + "def f(x): print(x)", False),
+        (LINE + "def f(x): line", False),
+        (LINE + "def f(x):\n line = '*' * x\n print(line)", False),
+        (LINE + "def f(x):\n return\n line(x)", False),
+        (LINE + "def unused(): line(1)\ndef f(x): pass\nline(2)", False),
+        ("def f(x): line(x)", False),
+    ],
+)
+def test_a_function_must_call_another(source, is_kept):
+    for rule in ("must call line", "f must call line", "`f()` must call `line()`"):
+        assert (not finding(rule, source, tools=LINE)) == is_kept
+
+
+def test_a_librarys_function_can_be_asked_for_too():
+    assert not finding("must call max", "def f(x): return max(x)")
+    assert finding("must call max", "def f(x): return min(x)")
+
+
+def test_that_the_case_calls_a_function_is_not_enough():
+    source = LINE + "def f(x): print(x)"
+    assert finding("must call line", source, "line(1); f(1)")
+    assert finding("f must call line", source + "\nline(1); f(1)", None)
+    assert not finding("must call line", source + "\nline(1); f(1)", None)
+
+
+@pytest.mark.parametrize(
+    ("method", "is_kept"),
+    [
+        ("def add(self, x): super().add(x)", True),
+        ("def add(self, x): Bag.add(self, x)", True),
+        ("def add(self, x): super(Safe, self).add(x)", True),
+        ("def add(self, x): self.put(x)\n def put(self, x): super().add(x)", True),
+        ("pass", True),
+        ("def add(self, x): self.items.append(x)", False),
+        ("def add(self, x): x and self.add(x - 1)", False),
+        ("def add(self, x): pass\n def other(self): super().add(1)", False),
+    ],
+)
+def test_a_method_must_call_its_parents(method, is_kept):
+    source = f"class Bag:\n def add(self, x): self.items.append(x)\nclass Safe(Bag):\n {method}"
+    assert (not finding("Safe.add must call Bag.add", source, "Safe().add(1)")) == is_kept
+
+
+def test_a_rule_can_name_the_method_of_one_class():
+    source = "class A:\n def n(s, x): return x and s.n(x - 1)\nclass B:\n def n(s, x): return x"
+    assert not finding("A.n must be recursive", source)
+    assert finding("B.n must be recursive", source) and finding("C.n must be recursive", source)
+
+
 def test_names_in_leaves_out_the_calls_own_variables():
     assert names_in("s = Stack(); s.push(len('ab'))") == {"Stack", "push", "len"}
     assert names_in("import math\ndef g(f): return f\n[f(x) for x in g(1)]") == {"f"}

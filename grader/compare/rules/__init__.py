@@ -1,8 +1,9 @@
 """The rules that first courses set, checked on a Python program without running it.
 
 `sources` parses the files, `reader` finds their `scopes`, `resolver` says what each name may stand
-for, and `graph` links the code that uses other code. `uses` and `recursion` judge the part that a
-case reaches. Only what is sure breaks a "no" rule, and whatever is possible satisfies a "must".
+for, and `graph` links the code that uses other code. `uses`, `own_calls` and `recursion` judge the
+part that a case reaches. Only what is sure breaks a "no" rule, and whatever is possible satisfies a
+"must".
 """
 
 import ast
@@ -12,16 +13,18 @@ import symtable
 import sys
 from collections.abc import Container
 
-from grader.compare.rules import recursion, sources, uses
+from grader.compare.rules import own_calls, recursion, sources, uses
 from grader.compare.rules.graph import Graph
 from grader.compare.rules.reach import blocks_named, reached_by_case, reached_from
 from grader.compare.rules.reader import read
+from grader.compare.rules.scopes import Block
 from grader.model.program import Program
 from grader.model.verdict import Aspect, Cause, Finding
 
-FORMS = "must be recursive, NAME must be recursive, no NAME, must use NAME"
+FORMS = "no NAME, must use NAME, [FUNCTION] must be recursive, [FUNCTION] must call FUNCTION"
 _RULE = re.compile(
-    r"(?:(?:(?P<function>\w+) )?(?:must be|is) )?recursive"
+    r"(?:(?:(?P<function>[\w.]+) )?(?:must be|is) )?recursive"
+    r"|(?:(?P<caller>[\w.]+)(?:\(\))? )?must call (?P<callee>[\w.]+)(?:\(\))?"
     r"|(?P<verb>no|must use|uses?) (?:import (?=\w))?(?P<name>[\w.]+)(?:\(\))?(?: loops?)?"
 )
 
@@ -72,11 +75,14 @@ def broken(
     if not graph:
         return Finding(Aspect.RULES, Cause.UNREADABLE, "Python cannot read your program.")
     message = f'Your program breaks the rule "{rule}"'
-    name = match["name"] or "recursion"
+    name, start = match["name"] or "recursion", match["function"] or match["caller"]
     if match["verb"] != "no":
-        if _may_use(graph, name, match["function"], called):
-            return None
-        return Finding(Aspect.RULES, Cause.RULE, message + ".", topic=rule)
+        blocks = _may_reach(graph, start, called)
+        if match["callee"]:
+            is_kept = own_calls.is_possible(graph, blocks, match["callee"], caller=start)
+        else:
+            is_kept = _may_use(graph, blocks, name, called)
+        return None if is_kept else Finding(Aspect.RULES, Cause.RULE, message + ".", topic=rule)
     if not (places := _sure_uses(graph, name, called)):
         return None
     file, line = min(places)
@@ -97,12 +103,15 @@ def _graph(files: sources.Files, *, as_main: bool) -> Graph | None:
     return Graph(read(modules, as_main=as_main)) if modules else None
 
 
-def _may_use(graph: Graph, name: str, function: str | None, called: frozenset[str] | None) -> bool:
-    """Return whether the case, or else the `function` that the rule names, may use `name`."""
+def _may_reach(graph: Graph, function: str | None, called: frozenset[str] | None) -> set[Block]:
+    """Return what the `function` that a rule names may reach, or else what the case may."""
     if function:
-        blocks = reached_from(graph, blocks_named(graph, function), surely=False)
-    else:
-        blocks = reached_by_case(graph, called, surely=False)
+        return reached_from(graph, blocks_named(graph, function), surely=False)
+    return reached_by_case(graph, called, surely=False)
+
+
+def _may_use(graph: Graph, blocks: set[Block], name: str, called: frozenset[str] | None) -> bool:
+    """Return whether these blocks of a case may use `name`."""
     if name == "recursion":
         return recursion.is_possible(graph, blocks)
     return uses.is_possible(graph, blocks, name) or bool(uses.handed_over(graph, called, name))

@@ -34,7 +34,17 @@ def reached_by_case(graph: Graph, called: frozenset[str] | None, *, surely: bool
 
 
 def blocks_named(graph: Graph, name: str) -> list[Block]:
-    """Return the top-level function of this name, or else such methods and nested functions."""
+    """Return the top-level function of this name, or else such methods and nested functions.
+
+    For "Stack.push" it is the method that this class has or inherits.
+    """
+    owner, _, member = name.rpartition(".")
+    if owner:
+        for path in graph.outline.modules:
+            classes = graph.resolver.attribute(only(Sort.MODULE, path), owner)
+            if methods := bodies(graph.resolver.attribute(classes, member), Sort.FUNCTION):
+                return [body.block for body in methods]
+        return []
     if found := [block for block in _definitions(graph, name) if block.parent]:
         return found
     return graph.methods_named(name) + [b for b in graph.outline.blocks if b.name == name]
