@@ -90,7 +90,31 @@ if weights := [int(weight) for weight in input("Weights: ").split()]:
     print(f"There are {len(weights)} things in the bag, and together they weigh {sum(weights)} kg")
     print(f"The bag is {sum(weights) - 1} kg too heavy")
 """
+MARKS = """
+title, mark = input("Course: "), int(input("Mark: "))
+report = f"{title}\\n{'=' * len(title)}\\nname  mark\\nada   {mark}"
+"""
+PRINTED_MARKS = MARKS + "print(report)"
+SAVED_MARKS = MARKS + "open('marks.txt', 'w').write(report)"
+FIXED_MARKS = SAVED_MARKS.replace("len(title)", "5")
+UNDERLINE = """
+title = input("Title: ")
+print(title, "-" * len(title), sep="\\n")
+"""
+NAMES = "for name in input('Names: ').split(): print(name)"
+CREW = """
+def crew():
+    for name in "Ada Bo Cy".split():
+        print(name)
+"""
+CREW_LOOP = CREW[CREW.index("for") :]
 CASES = {
+    PRINTED_MARKS: "[{input: [Logic, 3]}, {input: [Algebra, 4]}]",
+    SAVED_MARKS: "[{input: [$c, 3], each: {c: [Logic, Algebra]}, writes: marks.txt}]",
+    FIXED_MARKS: "[{input: [$c, 3], each: {c: [Logic, Algebra]}, writes: marks.txt}]",
+    UNDERLINE: "[{input: [Logic]}, {input: [Algebra 2]}]",
+    NAMES: "[{input: [b a]}, {input: [c]}]",
+    CREW: "[{call: crew()}]",
     REPORT: "[{files: {names.txt: $n}, each: {n: [ada, bo]}, writes: report.txt}]",
     LETTER: "[{input: [$n], each: {n: [Ada, Bo]}, writes: letter.txt}]",
     HOURS: "[{input: [0]}, {input: [7]}]",
@@ -126,6 +150,16 @@ CASES = {
         (REPORT, ".upper()", "", 0),
         (LETTER, 'print("The letter is in letter.txt")', "", 90),
         (LETTER, "Dear", "Hi", 0),
+        (PRINTED_MARKS, "len(title)", "5", 95),
+        (PRINTED_MARKS, "'='", "'-'", 0),
+        (SAVED_MARKS, "len(title)", "5", 95),
+        (SAVED_MARKS, "len(title)}\\nname  mark\\nada   {mark", "5}\\nname  mark\\nada   {mark + 1", 0),
+        (SAVED_MARKS, "{'=' * len(title)}", "", 0),
+        (FIXED_MARKS, "5", "len(title)", 95),
+        (UNDERLINE, "len(title)", "5", 50),
+        (CREW, CREW_LOOP, "print('''Ada\n    Bo\n    Cy''')", 90),
+        (CREW, CREW_LOOP, "print('''Ada\n    Cy\n    Bo''')", 0),
+        (NAMES, "print(name)", "print('', name)", 0),
         (HOURS, '"Hours in that many days:"', 'days, "days is"', 90),
         (HOURS, '"Hours in that many days:", 24', 'days, "days is", 12', 45),
         (HOURS, '"Hours in that many days:"', "days", 0),
@@ -172,7 +206,6 @@ NOTES = """
 while print("1 - add, 2 - list") or (choice := input("Choice: ")) != "0":
     print("Saved" if choice == "1" else "Listed")
 """
-NAMES = "for name in input('Names: ').split(): print(name)"
 PERSON = """
 def new_person(age):
     if age < 0:
@@ -183,7 +216,6 @@ ADD = "def add(items, n): items.append(n)"
 CASES |= {
     SUM: "[{input: [1, -4, -1]}, {input: [2, 3, -1]}]",
     NOTES: "[{input: [2, 1, 0]}, {input: [1, 1, 1, 1, 0]}]",
-    NAMES: "[{input: [b a]}, {input: [c]}]",
     PERSON: "[{call: new_person(0)}]",
     ADD: "[{call: 'add([], 1)'}]",
 }

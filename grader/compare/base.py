@@ -56,7 +56,11 @@ class Comparison(Configured, ABC):
 
     @abstractmethod
     def compare_text(self, expected: str, actual: str, context: Context) -> Verdict:
-        """Compare printed text, or the content of a written file."""
+        """Compare two texts."""
+
+    def compare_file(self, expected: str, actual: str, context: Context) -> Verdict:
+        """Compare the content of a written file."""
+        return self.compare_text(expected, actual, context)
 
     def compare_dialogue(self, golden: Transcript, run: Transcript, context: Context) -> Verdict:
         """Compare all that two runs printed. If it differs, tell prompts from answers."""

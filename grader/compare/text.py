@@ -10,6 +10,7 @@ lazy from grader.compare.tolerance import Tolerance, same_line
 lazy from grader.compare.turns import Side
 lazy from grader.compare.wording.align import first_mismatch
 lazy from grader.compare.wording.extras import Extras
+lazy from grader.compare.wording.layout import Layout
 lazy from grader.compare.wording.restate import Likeness, LineJudge
 
 _LINES_AT_A_GLANCE = 20
@@ -21,6 +22,20 @@ class Text(Comparison):
 
     def compare_text(self, expected: str, actual: str, context: Context) -> Verdict:
         return compare_lines(words.plain_lines(expected), words.plain_lines(actual), self.tolerance)
+
+    def compare_file(self, expected: str, actual: str, context: Context) -> Verdict:
+        """Compare a written file. A program may read it next, so only an underline may differ."""
+        wanted, found = words.plain_lines(expected), words.plain_lines(actual)
+        if not (verdict := compare_lines(wanted, found, self.tolerance)).findings:
+            return verdict
+        layout = Layout(wanted)
+        at = layout.underline
+        if at is None or at >= len(found) or not layout.is_other_underline(at, found[at]):
+            return verdict
+        found[at] = wanted[at]
+        if (of_the_rest := compare_lines(wanted, found, self.tolerance)).findings:
+            return of_the_rest
+        return Verdict((verdict.findings[0]._replace(is_presentation=True),), distance=1)
 
     def compare_answers(self, expected: Side, actual: Side, context: Context) -> Verdict:
         lines = LineJudge(context, self.tolerance)

@@ -58,7 +58,7 @@ def _judge_file(
     if expected is None or actual is None:
         fault = f"does not write {name}" if actual is None else f"should not write {name}"
         return Verdict((Finding(Aspect.FILES, Cause.FILE, f"Your program {fault}.", topic=fault),))
-    verdict = case.compare.compare_text(expected, actual, context)
+    verdict = case.compare.compare_file(expected, actual, context)
     findings = (
         finding._replace(
             aspect=Aspect.FILES,

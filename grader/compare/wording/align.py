@@ -6,6 +6,7 @@ from typing import NamedTuple
 from grader.compare import words
 from grader.compare.screen import Shown
 from grader.compare.wording.extras import Extras
+from grader.compare.wording.layout import Layout
 from grader.compare.wording.line import words_in
 from grader.compare.wording.restate import Likeness, LineJudge
 
@@ -34,7 +35,8 @@ def first_mismatch(
     expected: Sequence[Shown], actual: Sequence[Shown], lines: LineJudge, extras: Extras
 ) -> Mismatch | None:
     """Return the first difference in substance, or else the first in presentation, or None."""
-    same = words.first_difference([row.text for row in expected], [row.text for row in actual])
+    wanted = [row.text for row in expected]
+    same, layout = words.first_difference(wanted, [row.text for row in actual]), Layout(wanted)
     stack, seen = [_Step(same, same)], set()
     stuck = stack[0]
     for _ in range(len(expected) + len(actual) + _DETOURS):
@@ -47,7 +49,7 @@ def first_mismatch(
             return step.worst
         seen.add(step[:2])
         stuck = max(stuck, step, key=lambda each: each.expected)
-        stack += reversed(list(_next_steps(step, expected, actual, lines, extras)))
+        stack += reversed(list(_next_steps(step, expected, actual, lines, extras, layout)))
     blamed = _blamed(stuck, expected, actual)
     if blamed.expected is None and blamed.actual is not None:
         return Mismatch(None, _first_stray(blamed.actual, expected, actual))
@@ -93,6 +95,7 @@ def _next_steps(
     actual: Sequence[Shown],
     lines: LineJudge,
     extras: Extras,
+    layout: Layout,
 ) -> Iterator[_Step]:
     """Yield the ways to go on, the likeliest first."""
     wanted = step.expected if step.expected < len(expected) else None
@@ -103,6 +106,10 @@ def _next_steps(
         if likeness is Likeness.SAME:
             yield _advanced(step, Mismatch(wanted, found), likeness)
             return
+        if layout.is_other_underline(wanted, has.text) or layout.is_only_indented(
+            wanted, has.text, lines
+        ):
+            likeness = Likeness.RESTATED
         if likeness is not Likeness.OTHER and has.turn >= needs.turn:  # Or it is a coincidence.
             has_own_label = step.has_own_label or _words(needs) != _words(has)
             labelled = step._replace(has_own_label=has_own_label)
