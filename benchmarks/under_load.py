@@ -43,11 +43,8 @@ def main(folder):
     for path, text in zip(paths, QUICK + RUNAWAY + FLOODING, strict=True):
         path.write_text(text)
     calm = {path: graded(path) for path in paths}
-    spin = [
-        sys.executable,
-        "-c",
-        "import time\nend = time.time() + 900\nwhile time.time() < end: pass",
-    ]
+    # Each spins for as long as we live, however slow the machine is, and no longer.
+    spin = [sys.executable, "-c", f"import os\nwhile os.getppid() == {os.getpid()}: pass"]
     busy = [subprocess.Popen(spin) for _ in range(os.cpu_count())]
     try:
         mixed = paths[: len(QUICK)] * 30 + paths[len(QUICK) :] * 4

@@ -250,10 +250,36 @@ def test_a_repeated_call_is_not_named_with_its_number(exercise):
 
 def test_a_case_with_a_name_of_its_own_is_not_said_to_give_a_value(exercise):
     long = f"size({list(range(40))})"
-    yaml = f"cases: [{{name: an empty list, call: 'size([])'}}, {{call: '{long}'}}]"
-    result = exercise(yaml, "size = len").grade("def size(items): return -1")
-    assert [case.message.partition(",")[0] for case in result.cases] == ["The call gives -1"] * 2
+    yaml = f"cases: [{{name: an empty list, call: 'size([])'}}, {{call: '{long}'}}, {{call: 'size([0])'}}]"
+    result = exercise(yaml, "size = len").grade("def size(items): return 1")
+    said_first = [case.message.partition(",")[0] for case in result.cases]
+    assert said_first == ["The call gives 1", "The call gives 1", ""]
     assert [problem.call for problem in result.problems] == ["size([])", long]
+
+
+NAMED = """
+skills: {short: 1, long: 1}
+cases:
+  - {name: no items, call: 'size([])', skills: short}
+  - {name: one item, call: 'size([7])', skills: short}
+  - {name: two alike, call: 'size([7, 7])', skills: long}
+  - {name: many items, call: 'size([1, 2, 3, 4])', skills: long, hint: Count them all.}
+"""
+
+
+def test_a_function_that_is_never_right_is_one_problem_whatever_its_cases_are_called(exercise):
+    made = exercise(NAMED, "size = len")
+
+    def problems(body):
+        result = made.grade(f"def size(items): return {body}")
+        return [(problem.case, problem.skills) for problem in result.problems]
+
+    hinted = ("many items", ("long",))
+    assert problems("len(items) + 1") == [("no items", ("short", "long")), hinted]
+    assert problems("len(set(items)) or None") == [
+        ("no items", ("short",)),
+        ("two alike", ("long",)),
+    ]
 
 
 def test_the_limits_of_a_case_add_to_those_of_its_group(exercise):

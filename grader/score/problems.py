@@ -11,6 +11,7 @@ from grader.model.verdict import Cause, Finding, Status
 from grader.score.checks import Check
 from grader.suite import Suite
 from grader.suite.case import Case
+lazy from grader.score.repeats import without_repeats
 
 _CASES_IN_A_SIGNATURE = 3
 _MOST_FILES, _START_OF_FILE = 3, 1000  # Of those that a case gives. The second is in characters.
@@ -49,6 +50,8 @@ def problems_of(
     order = [skill.name for skill in suite.skills]
     problems = [_problem(suite, program, group) for group in groups.values()]
     problems.sort(key=lambda problem: (*_gravest_first(problem), order.index(problem.skills[0])))
+    if len(problems) > 1:
+        problems = without_repeats(problems, suite, failed)
     if problems:  # A skill that had nothing to judge was lost to whatever went wrong first.
         lost = {*problems[0].skills, *(name for name in lost_skills if name not in explained)}
         problems[0] = problems[0]._replace(skills=tuple(sorted(lost, key=order.index)))
