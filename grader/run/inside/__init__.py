@@ -24,7 +24,10 @@ FIRST_SPARE_USER = 1 << 30
 
 # Where the reference imports one of these, the server loads it once, for every program alike.
 # They print nothing, write nothing and start no thread as they load.
-LIBRARIES = ("matplotlib", "networkx", "numpy", "pandas", "scipy", "seaborn", "sklearn", "sympy")
+LIBRARIES = (
+    "datascience", "matplotlib", "networkx", "numpy", "pandas", "scipy", "seaborn", "sklearn",
+    "sympy",
+)  # fmt: skip
 
 # Slow to import, common in first courses, and without effects that a fork would carry over.
 # `decimal` has one: its C part ties itself for good to the `numbers` that is loaded with it.
