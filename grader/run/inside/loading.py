@@ -59,8 +59,12 @@ def compile_statements(source: bytes, path: str) -> list[Statement]:
 
 
 def compile_call(steps: str, last: str) -> bytes:
-    """Compile a call ahead of its runs, for `code_of_call`."""
-    return _VERSION + marshal.dumps(code_of_call(steps, last), 2)  # That format is repeatable.
+    """Compile a call ahead of its runs, for `code_of_call`. Return b"" to leave it to each run."""
+    parts = code_of_call(steps, last)
+    try:
+        return _VERSION + marshal.dumps(parts, 2)  # Later formats are not repeatable.
+    except ValueError:  # This one cannot hold every constant, such as the slice in `items[:2]`.
+        return b""
 
 
 def code_of_call(steps: str, last: str, compiled: bytes = b"") -> tuple[CodeType, CodeType]:
