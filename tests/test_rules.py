@@ -288,6 +288,19 @@ def test_a_function_must_call_another(source, is_kept):
         assert (not finding(rule, source, tools=LINE)) == is_kept
 
 
+def test_a_rule_can_say_which_function_must_use_something():
+    source = "def f(x): return [y for y in x]\ndef g(x): return list(x)"
+    assert not finding("f must use comprehensions", source, "g([])")
+    assert finding("g must use comprehensions", source, "f([])")
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"), [("True", USED), ("1", USED), ("x", UNUSED), ("x == True", UNUSED)]
+)
+def test_a_loop_without_a_condition(condition, expected):
+    assert verdicts("while True", f"def f(x):\n while {condition}: break") == expected
+
+
 def test_a_librarys_function_can_be_asked_for_too():
     assert not finding("must call max", "def f(x): return max(x)")
     assert finding("must call max", "def f(x): return min(x)")

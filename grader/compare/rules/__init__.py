@@ -21,11 +21,14 @@ from grader.compare.rules.scopes import Block
 from grader.model.program import Program
 from grader.model.verdict import Aspect, Cause, Finding
 
-FORMS = "no NAME, must use NAME, [FUNCTION] must be recursive, [FUNCTION] must call FUNCTION"
+FORMS = (
+    "no NAME, [FUNCTION] must use NAME, [FUNCTION] must be recursive, [FUNCTION] must call FUNCTION"
+)
 _RULE = re.compile(
     r"(?:(?:(?P<function>[\w.]+) )?(?:must be|is) )?recursive"
     r"|(?:(?P<caller>[\w.]+)(?:\(\))? )?must call (?P<callee>[\w.]+)(?:\(\))?"
-    r"|(?P<verb>no|must use|uses?) (?:import (?=\w))?(?P<name>[\w.]+)(?:\(\))?(?: loops?)?"
+    r"|(?:(?P<user>[\w.]+)(?:\(\))? (?=must))?(?P<verb>no|must use|uses?) (?:import (?=\w))?"
+    r"(?P<name>while True|[\w.]+)(?:\(\))?(?: loops?)?"
 )
 
 
@@ -75,7 +78,8 @@ def broken(
     if not graph:
         return Finding(Aspect.RULES, Cause.UNREADABLE, "Python cannot read your program.")
     message = f'Your program breaks the rule "{rule}"'
-    name, start = match["name"] or "recursion", match["function"] or match["caller"]
+    name = match["name"] or "recursion"
+    start = match["function"] or match["caller"] or match["user"]
     if match["verb"] != "no":
         blocks = _may_reach(graph, start, called)
         if match["callee"]:

@@ -11,6 +11,7 @@ from grader.compare.rules.scopes import (
     Outline,
     Scope,
     Site,
+    WhileTrue,
     decorator_names,
     end_of,
 )
@@ -61,6 +62,8 @@ class _Reader:
 
     def _visit(self, node: ast.AST, site: Site) -> None:
         site.block.syntax.setdefault(type(node), getattr(node, "lineno", 0))
+        if isinstance(node, ast.While) and isinstance(node.test, ast.Constant) and node.test.value:
+            site.block.syntax.setdefault(WhileTrue, node.lineno)
         if isinstance(node, ast.Name):
             self._name(node, site)
         elif isinstance(node, _Function):

@@ -10,6 +10,10 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 MOST_CHOICES = 64
 
 
+class WhileTrue(ast.While):
+    """Stands in `Block.syntax` for a loop whose condition is a true constant."""
+
+
 class Block:
     """Code that is judged or left out as one: a function, a class body or a top-level statement."""
 

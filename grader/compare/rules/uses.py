@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grader.compare.rules import library
 from grader.compare.rules.graph import Graph, Mention
 from grader.compare.rules.meanings import Meaning, Sort, bodies
-from grader.compare.rules.scopes import Block
+from grader.compare.rules.scopes import Block, WhileTrue
 
 _LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.comprehension)
 _SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
@@ -16,6 +16,7 @@ _SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
     "loops": _LOOPS,
     "for": (ast.For, ast.AsyncFor, ast.comprehension),
     "while": (ast.While,),
+    "while True": (WhileTrue,),
     "comprehension": (ast.comprehension,),
     "comprehensions": (ast.comprehension,),
     "global": (ast.Global,),
