@@ -7,6 +7,7 @@ import sys
 import pytest
 from support import cli, run, said, subcommand, write
 
+from grader.report.problem_text import explanation
 from grader.testfiles.cutting import without_tests
 
 FACTORIAL = """
@@ -168,6 +169,7 @@ CASES = {
         (BAG, " things", "", 95),
         (BAG, "There are {len(weights)} things in the bag, and together they weigh", "{len(weights)} in the bag:", 50),
         (MENU, "    print()\n", "", 100),
+        (MENU, "    print()\n", "    print([])\n", 90),
         (MENU, "    print()\n", "    print('\\n\\xa0\\n')\n", 90),
         (ROUNDS, "-------------", "----------", 90),
         (ROUNDS, "2 *", "3 *", 0),
@@ -227,6 +229,7 @@ CASES |= {
         (SUM, "!= -1", ">= 0", 'should read another line, but it prints "Sum: 1" and ends'),
         (SUM, SUM[: SUM.index("))")], "total = 0\nwhile (n := int(input('Number: '", '"Type numbers:" once, and then reads its lines without'),
         (NOTES, '"Listed"', '"Listed\\nSaved"', 'After "2" is typed, your program prints "Saved", which'),
+        (NOTES, '"Listed"', '"Listed\\nListed"', 'prints "Listed" more often than it should'),
         (ROUNDS, "-------------", "----------", 'prints "----------", but it should be "-------------"'),
         (NAMES, "input('Names: ').split()", "sorted(input('Names: ').split())", "in another order"),
         (PERSON, "< 0", "<= 0", "should raise nothing here, but line 4 raises ValueError: Are you sure? "),
@@ -237,6 +240,63 @@ CASES |= {
 def test_what_a_student_is_told(shared_exercise, reference, old, new, message):
     made = shared_exercise(f"cases: {CASES[reference]}", reference)
     assert message in said(made.grade(reference.replace(old, new)))
+
+
+@pytest.mark.parametrize("call", ["f()[:2]", "f()[1:]", "x = f()[0:3:2]; x", "(lambda: f()[:1])()"])
+def test_a_call_may_take_a_slice(exercise, call):
+    made = exercise(f"cases: [{{call: '{call}'}}]", "def f(): return [1, 2, 3]")
+    assert made.grade("def f(): return list(range(1, 4))").full_marks
+    assert not made.grade("def f(): return [3, 2, 1]").score
+
+
+WATCH = """
+class Watch:
+    def __init__(self): self.ticks = []
+    def tick(self, by): self.ticks.append(1000 * by)
+    def __str__(self): return str(len(self.ticks))
+"""
+WATCH_CASE = """
+advice: false
+cases:
+  - name: twelve ticks
+    call: |
+      watch = Watch()
+      for by in range(12):
+          watch.tick(by)
+      str(watch)
+  - call: w = Watch(); [w.tick(by) for by in range(12)]; w.ticks
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("__str__", "str", "where `Watch` has no `__str__`"),
+        ("__str__", "str", ">>> for by in range(12):\n...     watch.tick(by)\n>>> str(watch)"),
+        ("self.ticks.append(1000 * by)", "\n        raise ValueError", "should raise nothing here, but line 5"),
+        ("append(1000 * by)", "extend([1000 * by] * (1 + (by == 11)))", "... (cut short). It has 13 items, not 12. Item 12 should not be 11000. (The first is 0.)"),
+    ],
+)  # fmt: skip
+def test_what_is_said_of_a_call_of_several_lines(shared_exercise, old, new, message):
+    result = shared_exercise(WATCH_CASE, WATCH).grade(WATCH.replace(old, new))
+    told = " ".join(map(explanation, result.problems))
+    assert " ".join(message.split()) in " ".join(told.split())
+
+
+def test_an_excerpt_shows_that_the_dialogue_goes_on(shared_exercise):
+    made = shared_exercise(f"cases: {CASES[NOTES]}", NOTES)
+    finding = made.grade(NOTES.replace('"Listed"', '"Saved"')).problems[0].finding
+    assert finding.expected[-2:] == ("  Choice: 1", "  ...")
+    assert "  ..." not in finding.expected[:-1]
+
+
+def test_one_bug_of_a_class_is_pointed_out_once(exercise, tmp_path):
+    cases = "{name: one, call: f(1)}, {name: two, call: f(2)}, {name: zero, call: f(0)}"
+    made = exercise(f"advice: false\ncases: [{cases}]", "def f(n): return 2 * n")
+    for number in range(3):
+        write(tmp_path / f"class/s{number}.py", f"def f(n): return n  # {number}")
+    printed = cli("class", tmp_path / "class", "-e", made.path, "--out", tmp_path / "out").stdout
+    assert printed.count("Check the exercise") == 1
 
 
 def test_a_repeated_call_is_not_named_with_its_number(exercise):

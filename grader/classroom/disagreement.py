@@ -111,15 +111,19 @@ class Disagreements:
                 self._examples[key] = at, student.owner.student, problem
 
     def large(self) -> list[Disagreement]:
-        """Return those that a large share of the class has, the commonest first."""
+        """Return those that a large share of the class has, the commonest first.
+
+        Of wrong answers that the very same students share, one is enough: it is mostly one bug.
+        """
         least = max(_FEWEST_STUDENTS, self._graded * _LARGE_SHARE)
         members = self._members
-        keys = sorted(members, key=lambda key: (-len(members[key]), key))[:_MOST_SHOWN]
-        return [
-            Disagreement(tuple(sorted(members[key])), self._graded, *self._examples[key][1:])
-            for key in keys
-            if len(members[key]) >= least
-        ]
+        distinct: dict[tuple[tuple[int, ...], str], Disagreement] = {}
+        for key in sorted(members, key=lambda key: (-len(members[key]), key)):
+            if len(members[key]) >= least:
+                example = self._examples[key][1:]
+                shared = Disagreement(tuple(sorted(members[key])), self._graded, *example)
+                distinct.setdefault((shared.members, shared.aspect), shared)
+        return list(distinct.values())[:_MOST_SHOWN]
 
 
 def _difference(problem: Problem) -> str:

@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
     built = builder.write()
     written = ", ".join(map(_short, built.written)) or "nothing, as it is an installed exercise"
     count = sum(len(exercise.suite.cases) for exercise in builder.file.exercises)
-    print(f"Recorded {count} cases of {name}. Wrote {written}.")
+    print(f"Recorded {count} {'case' if count == 1 else 'cases'} of {name}. Wrote {written}.")
     for path in built.set_aside:
         print(f"Kept {_short(path)}, which may have been edited by hand.")
     if built.set_aside:

@@ -6,6 +6,7 @@ from grader.compare import words
 from grader.model.transcript import Transcript
 
 _ROWS_BEFORE, _ROWS_AFTER = 8, 2  # Of the row at fault, in an excerpt.
+_CUT = "  ..."
 
 
 class Shown(NamedTuple):
@@ -33,7 +34,10 @@ def as_text(rows: list[Shown]) -> str:
 
 
 def excerpt(run: Transcript, row: int, column: int = 0, *, marked: bool = True) -> tuple[str, ...]:
-    """Return the dialogue as the student would see it, up to and just past a row."""
+    """Return the dialogue as the student would see it around a row, with "..." where it goes on."""
     lines = words.plain_lines(run.screen())
     chosen = range(max(0, min(row, len(lines)) - _ROWS_BEFORE), row + _ROWS_AFTER + 1)
-    return words.marked(lines, chosen, {row} if marked else set(), column)
+    shown = words.marked(lines, chosen, {row} if marked else set(), column)
+    before = (_CUT,) if chosen.start else ()
+    after = (_CUT,) if chosen.stop < len(lines) else ()
+    return (*before, *shown, *after)

@@ -1,5 +1,7 @@
 """Shows steps as they look at Python's prompt."""
 
+import re
+
 from grader.compare.values.display import show
 from grader.compare.words import plain_lines
 from grader.model.transcript import Transcript
@@ -8,6 +10,12 @@ from grader.model.transcript import Transcript
 def as_typed(code: str) -> list[str]:
     """Return a statement with a prompt before each of its lines."""
     return [("... " if at else ">>> ") + line for at, line in enumerate(code.splitlines())]
+
+
+def statements_as_typed(code: str) -> list[str]:
+    """Return any number of statements with their prompts. An indented line continues one."""
+    continues = re.compile(r"[\s)\]}]|(?:else|elif|except|finally)\b").match
+    return [("... " if continues(line) else ">>> ") + line for line in code.splitlines()]
 
 
 def shown_step(step: Transcript) -> list[str]:

@@ -94,6 +94,8 @@ def _in_dialogue(
         did = f"should print {words.line_in_words(wanted.text)}, but it does not."
     elif row.turn == len(actual.run.typed) < len(expected.run.planned_lines):
         did = f"should read another line, but it prints {words.line_in_words(row.text)} and ends."
+    elif row.text and any(line[:2] == (row.text, row.turn) for line in expected.answers):
+        did = f"prints {words.line_in_words(row.text)} more often than it should."
     else:
         did = f"prints {words.line_in_words(row.text)}, which the assignment does not ask for."
     typed = [line for line in actual.run.planned_lines[: row.turn] if line != END_OF_INPUT]

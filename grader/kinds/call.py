@@ -119,7 +119,7 @@ class Call(Kind):
         """Judge how the run ended. A call that exits, with any status, has not returned."""
         failed = super().judge_ending(case, golden, run)
         if failed and failed.cause is Cause.CRASH and run.crash:
-            return explained(name_of(case), run.crash, failed)
+            return explained(name_of(case), run.crash, failed, should_raise=bool(case.raises))
         if failed and failed.cause is not Cause.EXIT_STATUS:
             return failed
         if failed or (run.value is None and not run.crash):

@@ -14,12 +14,15 @@ _NO_GLOBALS = (
 )
 
 
-def explained(name: str, crash: Crash, failed: Finding) -> Finding:
-    """Reword a crash that comes from how the function was called, and not from what it does."""
+def explained(name: str, crash: Crash, failed: Finding, *, should_raise: bool = False) -> Finding:
+    """Reword a crash that comes from how the function was called, and not from what it does.
+
+    With `should_raise`, the call's last statement is meant to raise something.
+    """
     if crash.frames and crash.name == "NameError":
         return failed._replace(message=f"{failed.message} {_NO_GLOBALS}")
     is_deliberate = crash.frames and crash.frames[-1].source.startswith("raise ")
-    if is_deliberate and not crash.is_early and crash.frames[-1].function != "<module>":
+    if is_deliberate and not should_raise and all(f.function != "<module>" for f in crash.frames):
         message = (
             f"{name} should raise nothing here, but line {crash.frames[-1].line} raises "
             f"{as_sentence(crash.summary)}"

@@ -124,7 +124,7 @@ def _judge_step(
     raises = Raises(golden.crash.name) if golden.crash else None
     if failed := wrong_ending(golden, run, name=name, raises=raises, limits=case.limits):
         if failed.cause is Cause.CRASH and run.crash:
-            return [explained(name, run.crash, failed)]
+            return [explained(name, run.crash, failed, should_raise=bool(raises))]
         return [failed]
     findings = []
     if not golden.crash and (wrong := _wrong_value(case, name, golden, run, context)):

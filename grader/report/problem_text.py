@@ -1,5 +1,6 @@
 """One problem in words: the input, the fault and the hint."""
 
+from grader.compare.steps import statements_as_typed
 from grader.model.result import Problem
 from grader.report.inert import inert, visible
 from grader.report.lines import GREEN, RED, WIDTH, YELLOW, Line, paragraph
@@ -19,9 +20,9 @@ def explanation(problem: Problem) -> str:
 def problem_lines(problem: Problem, *, with_hint: bool) -> list[Line]:
     """Return what stands under a problem's heading: the input, the fault, and the hint."""
     finding = problem.finding
-    code = problem.call.splitlines()[-_MOST_INPUTS:]
+    code = statements_as_typed(problem.call)[-_MOST_INPUTS:]
     lines = [
-        *(Line(f"{_INDENT}>>> {visible(line)}") for line in code),
+        *(Line(f"{_INDENT}{visible(line)}") for line in code),
         *(line for name, start in problem.files for line in _given_file(name, start)),
         *_inputs("Arguments", problem.args),
         *_inputs("Typed", problem.typed),

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator
 
-from grader.compare.steps import shown_step
+from grader.compare.steps import shown_step, statements_as_typed
 from grader.compare.values.display import show
 from grader.compare.words import first_difference, plain_lines
 from grader.model.result import Result
@@ -30,7 +30,7 @@ def shown(run: Transcript) -> list[str]:
     """Return a run as lines to read: the call, the screen, the value or crash, and the files."""
     if run.parts:
         return [line for step in run.parts for line in shown_step(step)]
-    lines = [f">>> {line}" for line in run.call.splitlines()] + plain_lines(run.screen())
+    lines = statements_as_typed(run.call) + plain_lines(run.screen())
     if run.value and run.value.root is not None:
         lines.append(show(run.value, run.value.root))
     if run.failed_test:

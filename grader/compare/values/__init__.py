@@ -1,5 +1,7 @@
 """Compares returned values, and says how they differ in their own terms."""
 
+import re
+
 from grader.compare import words
 from grader.compare.tolerance import Tolerance
 from grader.compare.values.difference import SHORT, Difference, contrast
@@ -9,6 +11,7 @@ from grader.model.value import Node, Shape, Value
 from grader.model.verdict import Aspect, Cause, Finding
 
 _PLAIN_TO_SEE = (Shape.SEQUENCE, Shape.SET)  # If short, no message says where they differ.
+_DEFAULT_TEXT = r"<(?:[\w<>]{1,99}\.){1,9}(\w{1,99}) object at 0x\w+>"
 
 
 def wrong_value(
@@ -26,6 +29,8 @@ def wrong_value(
     message = f"{name} gives {_explained(expected, actual, difference)}"
     if actual.root is None:
         message += " Does it always `return` a result?"
+    if isinstance(actual.root, str) and (plain := re.fullmatch(_DEFAULT_TEXT, actual.root)):
+        message += f" That is what Python shows where `{plain[1]}` has no `__str__` or `__repr__`."
     as_numbers = _bools_as_numbers(expected), _bools_as_numbers(actual)
     has_bools = as_numbers != (expected, actual)
     only_in_bools = has_bools and not first_difference(*as_numbers, tolerance, any_order=any_order)
@@ -73,11 +78,11 @@ def _explained(expected: Value, actual: Value, difference: Difference) -> str:
         return difference.fault
     wanted, found = (show(value, value.root, 2 * SHORT) for value in (expected, actual))
     if max(len(wanted), len(found)) > SHORT or wanted == found:
-        start = words.clipped(found) if len(found) > SHORT else f"{found}."
-        return f"{start} {difference.sentence()}"
+        start = f"{words.clipped(found)} (cut short)" if len(found) > SHORT else found
+        return f"{start}. {difference.sentence()}{difference.remark}"
     if all(node.shape in _PLAIN_TO_SEE and not node.text for node in expected.nodes):
         return contrast(wanted, found)
-    return f"{contrast(wanted, found)} {difference.sentence()}"
+    return f"{contrast(wanted, found)} {difference.sentence()}{difference.remark}"
 
 
 def _evidence(actual: Value, difference: Difference) -> str:

@@ -43,6 +43,7 @@ class Difference(NamedTuple):
     fault: str  # What is there, and what should be: "3, where 4 is right."
     verb: str = "has"
     is_whole_value: bool = False  # `fault` shows both values in full.
+    remark: str = ""  # For the student, and no part of the evidence.
 
     def sentence(self) -> str:
         subject = f"At {self.place} it" if self.place else "It"
@@ -78,9 +79,8 @@ class Explainer:
             first = f"should be {brief(self._expected, expected[differs_at])}"
         else:
             first = f"should not be {brief(self._actual, actual[differs_at])}"
-        return Difference(
-            place, f"{count}, not {len(expected)}. {noun.title()} {differs_at} {first}."
-        )
+        fault = f"{count}, not {len(expected)}. {noun.title()} {differs_at} {first}."
+        return Difference(place, fault, remark=" (The first is 0.)" if differs_at else "")
 
     def left_over(
         self,

@@ -67,7 +67,7 @@ class Extras:
         """Return whether a line is a banner, a remark or a labelled debugging line."""
         habits, wording = self._context.habits, self._context.wording
         line = self._lines.read_own(row.text)
-        if line.is_drawing:
+        if line.is_drawing and row.text not in ("[]", "{}"):
             is_like_answer = not set(marks_in(row.text)).isdisjoint(self._drawn_marks())
             return row.text in habits.constant_lines and not is_like_answer
         if row.text[0] + row.text[-1] in ("[]", "{}"):  # A list, printed for debugging.
