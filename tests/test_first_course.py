@@ -103,6 +103,7 @@ title = input("Title: ")
 print(title, "-" * len(title), sep="\\n")
 """
 NAMES = "for name in input('Names: ').split(): print(name)"
+LISTED = "items = input('Items: ').split(); print('You have', items)"
 CREW = """
 def crew():
     for name in "Ada Bo Cy".split():
@@ -115,6 +116,7 @@ CASES = {
     FIXED_MARKS: "[{input: [$c, 3], each: {c: [Logic, Algebra]}, writes: marks.txt}]",
     UNDERLINE: "[{input: [Logic]}, {input: [Algebra 2]}]",
     NAMES: "[{input: [b a]}, {input: [c]}]",
+    LISTED: "[{input: [a b]}, {input: [c]}]",
     CREW: "[{call: crew()}]",
     REPORT: "[{files: {names.txt: $n}, each: {n: [ada, bo]}, writes: report.txt}]",
     LETTER: "[{input: [$n], each: {n: [Ada, Bo]}, writes: letter.txt}]",
@@ -170,6 +172,7 @@ CASES = {
         (BAG, "There are {len(weights)} things in the bag, and together they weigh", "{len(weights)} in the bag:", 50),
         (MENU, "    print()\n", "", 100),
         (MENU, "    print()\n", "    print([])\n", 90),
+        (LISTED, "items =", "print([]); items =", 90),
         (MENU, "    print()\n", "    print('\\n\\xa0\\n')\n", 90),
         (ROUNDS, "-------------", "----------", 90),
         (ROUNDS, "2 *", "3 *", 0),

@@ -1,9 +1,9 @@
 """One problem in words: the input, the fault and the hint."""
 
-from grader.compare.steps import statements_as_typed
 from grader.model.result import Problem
 from grader.report.inert import inert, visible
 from grader.report.lines import GREEN, RED, WIDTH, YELLOW, Line, paragraph
+lazy from grader.compare.steps import statements_as_typed
 
 _MOST_INPUTS = 12  # Arguments or typed lines listed for one problem.
 _LONGEST_INPUT = 30

@@ -13,6 +13,8 @@ from grader.compare.wording.restate import Likeness, LineJudge
 from grader.compare.wording.vocabulary import NEGATIONS
 from grader.model.transcript import Transcript
 
+_BRACKETS = ("[]", "{}")
+
 
 class Extras:
     """Says what a line without a partner amounts to: nothing, presentation or another answer."""
@@ -67,11 +69,13 @@ class Extras:
         """Return whether a line is a banner, a remark or a labelled debugging line."""
         habits, wording = self._context.habits, self._context.wording
         line = self._lines.read_own(row.text)
-        if line.is_drawing and row.text not in ("[]", "{}"):
+        if row.text in _BRACKETS and self._is_list_for_debugging(row):
+            return True
+        if line.is_drawing:
             is_like_answer = not set(marks_in(row.text)).isdisjoint(self._drawn_marks())
             return row.text in habits.constant_lines and not is_like_answer
-        if row.text[0] + row.text[-1] in ("[]", "{}"):  # A list, printed for debugging.
-            return row.text[0] not in self._golden.output and bool(self._golden.output)
+        if row.text[0] + row.text[-1] in _BRACKETS:
+            return self._is_list_for_debugging(row)
         if not line.words:
             return row.text == "None" and row.text in habits.constant_lines  # print(main())
         if self._is_banner(row):
@@ -83,6 +87,10 @@ class Extras:
         precedes_read = row.turn < len(self._run.planned_lines)
         is_constant = habits.constant_words.issuperset(line.words)
         return precedes_read or (is_constant and NEGATIONS.isdisjoint(line.words))
+
+    def _is_list_for_debugging(self, row: Shown) -> bool:
+        """Return whether a line in brackets is unlike all that the reference prints."""
+        return bool(self._golden.output) and row.text[0] not in self._golden.output
 
     @cached_property
     def _ends_figures_with_blank_line(self) -> bool:
