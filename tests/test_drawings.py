@@ -139,7 +139,8 @@ def test_plots_neither_wait_nor_warn_nor_leave_files(exercise):
     files = "'plot.png', 'plot.svg', 'work.py'"
     for pipes in (False, True):
         ran = first_run(made, PLOTS, pipes)
-        assert (ran.output, ran.stderr) == (
+        assert (ran.stop, ran.output, ran.stderr) == (
+            None,
             f"['work.py'] [] 1\n[] None\n(640, 480) [{files}]\n",
             "",
         )

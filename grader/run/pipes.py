@@ -30,8 +30,10 @@ _GRACE = 0.2  # Seconds to wait for the last output of a program that has ended.
 class PipeLauncher(Launcher):
     """Runs each job in a new process, which is confined only on macOS."""
 
-    def __init__(self, language: Language, secrets: tuple[str, ...]) -> None:
-        self._language = language
+    def __init__(
+        self, language: Language, secrets: tuple[str, ...], libraries: tuple[str, ...]
+    ) -> None:
+        self._language, self._libraries = language, libraries
         self._temporary = tempfile.TemporaryDirectory(prefix="grade-", ignore_cleanup_errors=True)
         self._folder = os.path.realpath(self._temporary.name)
         self.scratch = os.path.join(self._folder, "scratch")
@@ -47,8 +49,9 @@ class PipeLauncher(Launcher):
     def start(self, job: Job) -> Process:
         request, report = (os.path.join(self._folder, name) for name in ("job", "report"))
         memory = job.limits.memory * MEGABYTE
+        python = job.python and job.python._asdict()
         with open(request, "wb") as file, open(report, "wb"):
-            marshal.dump((memory, job.python and job.python._asdict()), file)
+            marshal.dump((memory, self._libraries_for(job), python), file)
         if job.argv:
             argv = [os.path.join(self.scratch, job.argv[0]), *job.argv[1:]]
         else:
@@ -72,6 +75,12 @@ class PipeLauncher(Launcher):
 
     def close(self) -> None:
         self._temporary.cleanup()
+
+    def _libraries_for(self, job: Job) -> tuple[str, ...]:
+        """Return the libraries that a job uses. Here each process pays for loading its own."""
+        if job.python and job.python.tests:  # Test files have imports too.
+            return self._libraries
+        return tuple(name for name in self._libraries if name.partition(".")[0] in job.imports)
 
     def _environment(self, job: Job) -> dict[str, str]:
         environment = ENVIRONMENT | interpreter.environment()

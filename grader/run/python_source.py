@@ -24,6 +24,7 @@ class PythonSource(NamedTuple):
     main: str  # The file that runs as the whole program.
     announces_reads: bool  # It reads only through `sys.stdin`.
     package: str  # The name under which it imports from its own folder, if it does.
+    imports: frozenset[str]  # What it or the setup imports from outside, by top-level name.
     warm_modules: tuple[str, ...]
     stateless_modules: tuple[str, ...]  # Those that it or the setup imports.
     # It can keep state only in its own objects and in those modules' names, where a batch sees it.
@@ -45,6 +46,7 @@ class PythonSource(NamedTuple):
             main=package_main if package_main in files else program.entry,
             announces_reads=not any(read in text for read in _RAW_READS),
             package=_package_name(program, text),
+            imports=frozenset(modules),
             warm_modules=tuple(name for name in WARM_MODULES if name in imported),
             stateless_modules=() if shadows else tuple(sorted(modules & _STATELESS)),
             is_self_contained=not shadows and _is_self_contained(with_setup, modules),

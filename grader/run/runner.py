@@ -174,6 +174,7 @@ class Runner:
         return Job(
             request.limits,
             python=python,
+            imports=source.imports,
             warm_modules=source.warm_modules,
             announces_reads=source.announces_reads,
         )

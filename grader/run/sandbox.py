@@ -15,7 +15,7 @@ class Sandbox:
     """Launchers for each language, started when first needed. It runs one process at a time.
 
     `secrets` are paths that no program may read. With `pipes`, it works as it does on Windows.
-    `libraries` are Python modules to load once, and not in every case.
+    `libraries` are Python modules to load before a program's time starts: on Linux, only once.
     """
 
     def __init__(
@@ -72,6 +72,6 @@ class Sandbox:
 
     def _new_launcher(self, language: Language) -> Launcher:
         if self._pipes or sys.platform != "linux":
-            return PipeLauncher(language, self._secrets)
+            return PipeLauncher(language, self._secrets, self._libraries)
         libraries = () if language.tools() else self._libraries
         return ForkLauncher(language, self._secrets, self.limits, libraries)

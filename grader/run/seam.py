@@ -46,6 +46,7 @@ class Job(NamedTuple):
     argv: tuple[str, ...] = ()
     environment: frozendict[str, str] = frozendict()  # More variables for `argv`.
     python: PythonJob | None = None
+    imports: frozenset[str] = frozenset()  # All that it imports from outside, by top-level name.
     warm_modules: tuple[str, ...] = ()  # Standard modules that it imports, worth loading once.
     announces_reads: bool = False  # It reads only through `sys.stdin`, which says when it does.
 

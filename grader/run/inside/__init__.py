@@ -22,7 +22,7 @@ USER_NAME = "student"  # What every program is told, whoever runs it.
 # User ids from here on are far above real accounts, and each belongs to one fork server alone.
 FIRST_SPARE_USER = 1 << 30
 
-# Where the reference imports one of these, the server loads it once, for every program alike.
+# Where the reference imports one of these, it is loaded before a program's time starts.
 # They print nothing, write nothing and start no thread as they load.
 LIBRARIES = (
     "datascience", "matplotlib", "networkx", "numpy", "pandas", "scipy", "seaborn", "sklearn",

@@ -1,4 +1,4 @@
-"""Loads modules once in the fork server.
+"""Loads modules before a program starts. The fork server does so once, for all of its programs.
 
 A program sees only the standard modules that it imports, but all of the exercise's libraries.
 """
