@@ -21,6 +21,12 @@ from grader.model.requirement import parse
 pytestmark = linux_only
 SOLUTION = "import tiny\ndef f(n): return tiny.double(n)\n"
 CASES = "cases: [{call: f(2)}]\n"
+UNITTEST = """
+import unittest, solution
+class Doubling(unittest.TestCase):
+    def test_f(self): self.assertEqual(solution.f(2), 4)
+"""
+PIPES = "--pipes", "--unprotected"
 
 
 def library(name="Tiny_Lib", version="1.5", module="tiny", code="def double(n): return 2 * n"):
@@ -144,7 +150,7 @@ def test_a_missing_library_stops_every_command(course, machine, tmp_path):
     machine.uninstall()
     for done in (
         machine.grade(work, "-e", course),
-        machine.grade(work, "-e", course, "--pipes", "--unprotected"),
+        machine.grade(work, "-e", course, *PIPES),
         machine.grade("class", course / "class", "-e", course, "--out", out),
         machine.grade("build", "-e", course),
         machine.grade("audit", "-e", course),
@@ -158,6 +164,17 @@ def test_a_missing_library_stops_every_command(course, machine, tmp_path):
     assert not out.exists()
     handout = (kit / "README.md").read_text()
     assert 'pip install "tiny-lib>=1.2"' in handout and "nothing\nelse" not in handout
+
+
+@pytest.mark.parametrize("key", ["tests", "student_tests"])
+def test_what_a_test_file_lacks_is_named_before_it_runs(machine, tmp_path, key):
+    tests = "from solution import f\ndef test_f(): assert f(2) == 4\n"
+    yaml = f"requires: [tiny-lib]\ncases: [{{{key}: test_f.py}}]"
+    made = make_exercise(tmp_path / "task", yaml, SOLUTION, test_f_py=tests)
+    done = machine.grade("build", "-e", made.path)
+    assert (done.returncode, "pip install tiny-lib" in done.stderr) == (2, True), done.stderr
+    done = machine.install().grade("build", "-e", made.path)  # Only a .pth file leads to pytest.
+    assert "pytest is not installed where programs can import it" in done.stderr
 
 
 def test_only_what_programs_can_import_counts(course, machine, tmp_path):
@@ -176,6 +193,33 @@ def test_only_what_programs_can_import_counts(course, machine, tmp_path):
     (machine.site / "tiny.py").unlink()  # As `pip install -e` leaves it.
     write(machine.site / "tiny.pth", str(tmp_path / "elsewhere"))
     assert "programs cannot import it" in complaint()
+
+
+@pytest.mark.parametrize(
+    "case", ["call: f(2)", "tests: test_f.py", "input: []"], ids=["call", "tests", "dialogue"]
+)
+def test_loading_a_large_library_is_not_charged_on_pipes(machine, tmp_path, case):
+    slow = "import fractions, time\ntime.sleep(1.5)\ndef double(n): return 2 * n"
+    machine.install(name="sympy", module="sympy", code=slow)
+    source = SOLUTION.replace("tiny", "sympy") + "if __name__ == '__main__': print(f(3))\n"
+    made = make_exercise(
+        tmp_path / "task",
+        f"limits: {{cpu: 1, sleep: 0.2}}\ncases: [{{{case}}}]",
+        source,
+        test_f_py=UNITTEST,
+    )
+    write(tmp_path / "ada/solution.py", source)
+    write(tmp_path / "ada/fractions.py", "raise SystemExit('A stray file.')")
+    done = machine.grade(tmp_path / "ada", "-e", made.path, *PIPES)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_students_module_with_a_librarys_name_comes_first_on_pipes(machine, tmp_path):
+    machine.install(name="sympy", module="sympy")
+    made = make_exercise(tmp_path / "task", CASES, SOLUTION.replace("tiny", "sympy"))
+    write(tmp_path / "ada/solution.py", SOLUTION.replace("tiny", "sympy"))
+    write(tmp_path / "ada/sympy.py", "def double(n): return 'her own'")
+    assert "her own" in machine.grade(tmp_path / "ada", "-e", made.path, *PIPES).stdout
 
 
 def test_questions_add_up_and_extras_count(machine, tmp_path):

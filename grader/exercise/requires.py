@@ -36,6 +36,11 @@ def library_names(requires: tuple[str, ...]) -> set[str]:
     return {canonical(wanted.name) for wanted in filter(None, map(parse, requires))}
 
 
+def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the required libraries with pytest among them."""
+    return requires if "pytest" in library_names(requires) else (*requires, "pytest")
+
+
 def _misnamed(name: str) -> str:
     """Say why pip would install nothing, or a stranger's package, under this name."""
     module, dot, _ = name.lower().partition(".")

@@ -11,11 +11,13 @@ from collections import Counter
 from grader.exercise import regions
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.tests import MODULES_OF, with_pytest
+from grader.exercise.requires import with_pytest
+from grader.exercise.tests import MODULES_OF
 from grader.kinds.student_tests import Files, StudentTests, failures_in
 from grader.languages.python import PYTHON, syntax_tree
 from grader.model.program import Program
 from grader.mutants import Mutant, mutants
+from grader.run.libraries import check_installed
 from grader.run.request import Execute
 from grader.suite.case import Case
 from grader.testfiles.reading import FUNCTIONS
@@ -116,6 +118,7 @@ def _noticed_mutants(
         return any(part.call for part in failures_in(whole))  # And not merely by its import.
 
     def choose() -> tuple[str, ...]:
+        check_installed(suite.requires)
         with suite.sandbox() as sandbox:
             execute = functools.partial(suite.runner(model, sandbox).run, sandbox)
             numbers = (n for n, mutant in enumerate(candidates) if is_noticed(mutant, execute))

@@ -7,11 +7,13 @@ from typing import NamedTuple
 lazy import doctest
 
 from grader.exercise.model import Exercise, Generated, Origin
+from grader.exercise.requires import with_pytest
 from grader.kinds.test_findings import why_unsound
 from grader.languages.python import syntax_tree
 from grader.model.limits import Limits
 from grader.model.program import Program
 from grader.model.transcript import Stop, Transcript
+from grader.run.libraries import check_installed
 from grader.run.request import TestFile, TestRun
 from grader.run.sandbox import Sandbox
 from grader.suite import Suite
@@ -55,6 +57,7 @@ def listing_of(
     digest = hashlib.sha256(repr(depends_on).replace("\\r\\n", "\\n").encode(errors="replace"))
 
     def make() -> tuple[str, ...]:
+        check_installed(with_pytest(suite.requires) if "pytest" in libraries else suite.requires)
         with suite.sandbox() as sandbox:
             return _Trial(file, case, origin, suite, sandbox).listing(exercise.reference)
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.requires import library_names
+from grader.exercise.requires import with_pytest
 from grader.exercise.test_files import read_test_file
 from grader.exercise.test_listing import Listed, listing_of
 from grader.kinds.test import Test
@@ -85,11 +85,6 @@ def _modules_for(file: TestFile) -> tuple[str, ...]:
         name for name in imported if name.partition(".")[0] in (*LIBRARIES, "pytest", "unittest")
     )
     return *MODULES_OF[file.framework], *sorted(large)
-
-
-def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the required libraries with pytest among them."""
-    return requires if "pytest" in library_names(requires) else (*requires, "pytest")
 
 
 def _owners(tests: list[Listed], claims: list[_Placed], file: TestFile) -> dict[Listed, _Placed]:
