@@ -84,7 +84,8 @@ def main():
     if args.list:
         print("\n".join(to_read))
     right, _, nearly, *_ = totals
-    target("percent of right programs that keep nine tenths", 100 * nearly / right, least=95)
+    if right:  # A set may have only wrong programs.
+        target("percent of right programs that keep nine tenths", 100 * nearly / right, least=95)
 
 
 if __name__ == "__main__":
