@@ -274,7 +274,7 @@ cases:
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("__str__", "str", "where `Watch` has no `__str__`"),
+        ("__str__", "str", "where `Watch` has no `__str__` or, for `repr`, no `__repr__`."),
         ("__str__", "str", ">>> for by in range(12):\n...     watch.tick(by)\n>>> str(watch)"),
         ("self.ticks.append(1000 * by)", "\n        raise ValueError", "should raise nothing here, but line 5"),
         ("append(1000 * by)", "extend([1000 * by] * (1 + (by == 11)))", "... (cut short). It has 13 items, not 12. Item 12 should not be 11000. (The first is 0.)"),

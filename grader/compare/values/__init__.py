@@ -30,7 +30,8 @@ def wrong_value(
     if actual.root is None:
         message += " Does it always `return` a result?"
     if isinstance(actual.root, str) and (plain := re.fullmatch(_DEFAULT_TEXT, actual.root)):
-        message += f" That is what Python shows where `{plain[1]}` has no `__str__` or `__repr__`."
+        message += f" That is what Python shows where `{plain[1]}` has no `__str__`"
+        message += " or, for `repr`, no `__repr__`."
     as_numbers = _bools_as_numbers(expected), _bools_as_numbers(actual)
     has_bools = as_numbers != (expected, actual)
     only_in_bools = has_bools and not first_difference(*as_numbers, tolerance, any_order=any_order)
