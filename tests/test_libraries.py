@@ -200,8 +200,8 @@ def test_only_what_programs_can_import_counts(course, machine, tmp_path):
 )
 def test_loading_a_large_library_is_not_charged_on_pipes(machine, tmp_path, case):
     slow = "import fractions, time\ntime.sleep(1.5)\ndef double(n): return 2 * n"
-    machine.install(name="sympy", module="sympy", code=slow)
-    source = SOLUTION.replace("tiny", "sympy") + "if __name__ == '__main__': print(f(3))\n"
+    machine.install(name="datascience", module="datascience", code=slow)
+    source = SOLUTION.replace("tiny", "datascience") + "if __name__ == '__main__': print(f(3))\n"
     made = make_exercise(
         tmp_path / "task",
         f"limits: {{cpu: 1, sleep: 0.2}}\ncases: [{{{case}}}]",
