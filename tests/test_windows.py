@@ -54,6 +54,8 @@ MIXED = """
       - call: today()
       - {call: count(None), raises: TypeError}
 """
+# On pipes, the wait for Wine to start a process counts as the program's time.
+ROOM = "    limits: {sleep: 60}\n"
 RIGHT = """
 import collections, datetime, getpass, os, pathlib, random, subprocess
 def count(text): return collections.Counter(list(text))
@@ -67,7 +69,7 @@ with open("log.txt", "w") as log:
 """
 UNUSUAL = {"pauses": PAUSES.format(program=RIGHT), "untidy": RIGHT + LEAVES_FILES}
 WRONG = {
-    "floods": RIGHT + "while True: print('x' * 999)\n",
+    "floods": RIGHT.replace("print(subprocess", "while True: print('x' * 999)\nprint(subprocess"),
     "miscounts": RIGHT.replace("range(9)", "range(8)").replace("list(text)", "list(text)[9]"),
 }
 
@@ -148,8 +150,7 @@ def test_the_kit_checks_dialogues_and_calls(wine, tmp_path):
 
 @pytest.mark.parametrize("name", [*UNUSUAL, *WRONG])
 def test_a_kit_from_linux_agrees_with_the_instructor(wine, tmp_path, name):
-    # On pipes, the wait for Wine to start a process counts as the program's. A flood uses it all.
-    room = "" if name == "floods" else "    limits: {sleep: 60}\n"
+    room = "" if name == "floods" else ROOM  # A flood would use it all, so it starts no process.
     made, kit = make_exercise(tmp_path / "exercise", MIXED + room, RIGHT), tmp_path / "kit"
     assert cli("kit", "-e", made.path, "--out", kit).returncode == 0
     backport_kit(kit)
@@ -171,7 +172,7 @@ def test_a_closing_pause_is_seen_on_a_pipe(wine, tmp_path):
 
 
 def test_grade_builds_an_exercise_and_grades_a_class(wine, tmp_path):
-    make_exercise(tmp_path / "exercise", MIXED, RIGHT)
+    make_exercise(tmp_path / "exercise", MIXED + ROOM, RIGHT)
     write(tmp_path / "class/ada.py", RIGHT)
     write(tmp_path / "class/bob.py", WRONG["miscounts"])
     refused = wine.grade("class/bob.py", "-e", "exercise", cwd=tmp_path)
