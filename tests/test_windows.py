@@ -6,6 +6,7 @@ GRADER_WINDOWS_PYTHON names a python.exe. Without it, or without Wine, those tes
 import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
@@ -125,7 +126,7 @@ def wine():
                 wine.set_up()
                 yield wine
             finally:
-                server.terminate()  # It ends the programs of its prefix.
+                server.send_signal(signal.SIGINT)  # On SIGTERM, it would leave its services behind.
 
 
 def outcome(done):
