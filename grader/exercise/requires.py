@@ -1,6 +1,7 @@
 """Reads `requires`. Its entries are handed to pip, so only names and versions are let through."""
 
 import sys
+from collections.abc import Collection
 
 from grader.model.requirement import canonical, parse
 from grader.run.inside import LIBRARIES
@@ -36,9 +37,10 @@ def library_names(requires: tuple[str, ...]) -> set[str]:
     return {canonical(wanted.name) for wanted in filter(None, map(parse, requires))}
 
 
-def with_pytest(requires: tuple[str, ...]) -> tuple[str, ...]:
-    """Return the required libraries with pytest among them."""
-    return requires if "pytest" in library_names(requires) else (*requires, "pytest")
+def with_pytest_if_used(requires: tuple[str, ...], modules: Collection[str]) -> tuple[str, ...]:
+    """Return the required libraries, with pytest among them if it is one of the loaded modules."""
+    is_lacking = "pytest" in modules and "pytest" not in library_names(requires)
+    return (*requires, "pytest") if is_lacking else requires
 
 
 def _misnamed(name: str) -> str:

@@ -11,7 +11,7 @@ from collections import Counter
 from grader.exercise import regions
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.requires import with_pytest
+from grader.exercise.requires import with_pytest_if_used
 from grader.exercise.tests import MODULES_OF
 from grader.kinds.student_tests import Files, StudentTests, failures_in
 from grader.languages.python import PYTHON, syntax_tree
@@ -42,7 +42,8 @@ def with_student_tests(exercise: Exercise, folder: Folder, generated: Generated)
         origin.entry.fail("student_tests", "students' tests need a reference that is no notebook.")
     libraries = tuple(dict.fromkeys((*suite.provisions.libraries, *MODULES_OF["pytest"])))
     provisions = suite.provisions._replace(libraries=libraries)
-    suite = suite._replace(provisions=provisions, requires=with_pytest(suite.requires))
+    requires = with_pytest_if_used(suite.requires, libraries)
+    suite = suite._replace(provisions=provisions, requires=requires)
     exercise = exercise._replace(suite=suite)
     is_alone = len(placed) == 1
     made = _cases(exercise, case, origin, model, generated, is_entry=is_alone)

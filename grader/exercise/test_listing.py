@@ -7,7 +7,7 @@ from typing import NamedTuple
 lazy import doctest
 
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.requires import with_pytest
+from grader.exercise.requires import with_pytest_if_used
 from grader.kinds.test_findings import why_unsound
 from grader.languages.python import syntax_tree
 from grader.model.limits import Limits
@@ -57,7 +57,7 @@ def listing_of(
     digest = hashlib.sha256(repr(depends_on).replace("\\r\\n", "\\n").encode(errors="replace"))
 
     def make() -> tuple[str, ...]:
-        check_installed(with_pytest(suite.requires) if "pytest" in libraries else suite.requires)
+        check_installed(with_pytest_if_used(suite.requires, libraries))
         with suite.sandbox() as sandbox:
             return _Trial(file, case, origin, suite, sandbox).listing(exercise.reference)
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 from grader.exercise.folder import Folder
 from grader.exercise.model import Exercise, Generated, Origin
-from grader.exercise.requires import with_pytest
+from grader.exercise.requires import with_pytest_if_used
 from grader.exercise.test_files import read_test_file
 from grader.exercise.test_listing import Listed, listing_of
 from grader.kinds.test import Test
@@ -70,7 +70,7 @@ def with_tests(exercise: Exercise, folder: Folder, generated: Generated) -> Exer
         public_tests=frozendict(public), hidden_tests=frozendict(hidden), libraries=tuple(libraries)
     )
     cases = _with_own_names([case for case, _ in placed])
-    requires = with_pytest(suite.requires) if "pytest" in libraries else suite.requires
+    requires = with_pytest_if_used(suite.requires, libraries)
     suite = suite._replace(cases=cases, provisions=provisions, requires=requires)
     return exercise._replace(suite=suite, origins=tuple(origin for _, origin in placed))
 
